@@ -1,0 +1,161 @@
+//! A leg's Plonky3 configuration, hiding or not.
+
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+
+use p3_challenger::{CanSample, GrindingChallenger};
+use p3_commit::{ExtensionMmcs, Pcs, UnivariateStarkPcs};
+use p3_dft::Radix2DitParallel;
+use p3_field::coset::TwoAdicMultiplicativeCoset;
+use p3_field::{ExtensionField, TwoAdicField};
+use p3_fri::{FriParameters, HidingFriPcs, TwoAdicFriPcs};
+use p3_uni_stark::{Proof, StarkConfig, StarkGenericConfig};
+use rand::SeedableRng;
+use rand::distr::{Distribution, StandardUniform};
+use rand::rngs::StdRng;
+
+use super::LegHash;
+use crate::config::{Config, LegKind, Params};
+use crate::field::BaseField;
+use crate::format::{Body, Reader, Shape};
+use crate::rejection::{PcsError, Reason};
+use crate::statement::Instance;
+
+/// A zero-knowledge leg with challenges from `E` and the hash `H`: masked polynomials under
+/// salted commitments.
+pub struct Hiding<E, H>(PhantomData<(E, H)>);
+
+/// A leg without masks. Its openings give away the witness, secret included.
+pub struct Revealing<E, H>(PhantomData<(E, H)>);
+
+/// How one leg is proved, written and checked: [`Hiding`] or [`Revealing`].
+pub trait Scheme {
+    /// The field of the trace.
+    type Field: BaseField;
+    #[doc(hidden)]
+    type Extension: ExtensionField<Self::Field>;
+    #[doc(hidden)]
+    type Transcript: GrindingChallenger<Witness = Self::Field>;
+    #[doc(hidden)]
+    type Pcs: UnivariateStarkPcs<Self::Extension, Self::Transcript>
+        + Pcs<
+            Self::Extension,
+            Self::Transcript,
+            Domain = TwoAdicMultiplicativeCoset<Self::Field>,
+            Error = PcsError,
+        >;
+    /// Plonky3's configuration.
+    type Stark: StarkGenericConfig<
+            Pcs = Self::Pcs,
+            Challenge = Self::Extension,
+            Challenger = Self::Transcript,
+        >;
+    /// What the config's hash records of this leg.
+    const KIND: LegKind;
+    #[doc(hidden)]
+    const TUNED: bool;
+
+    /// Plonky3's configuration for leg number `leg`. Masks and salts are expanded from `masks`,
+    /// which a prover must keep secret and use for one leg of one proof.
+    fn stark<I: Instance>(config: &Config<I>, leg: usize, masks: [u8; 32]) -> Self::Stark;
+
+    /// Reads one leg.
+    fn read<I: Instance>(
+        config: &Config<I>,
+        reader: &mut Reader<'_>,
+    ) -> Result<Proof<Self::Stark>, Reason>;
+
+    /// Appends one leg that was proved for `config`.
+    fn write<I: Instance>(config: &Config<I>, proof: Proof<Self::Stark>, out: &mut Vec<u8>);
+}
+
+fn fri<M>(params: &Params, mmcs: M) -> FriParameters<M> {
+    FriParameters {
+        log_blowup: params.log_blowup,
+        log_final_poly_len: params.log_final_poly_len,
+        max_log_arity: params.log_folding_arity,
+        num_queries: params.queries,
+        batch_proof_of_work_bits: params.grinding.batch,
+        commit_proof_of_work_bits: params.grinding.commit,
+        query_proof_of_work_bits: params.grinding.query,
+        mmcs,
+    }
+}
+
+/// What the two schemes share. `$split` and `$join` convert between Plonky3's opening proof and
+/// the pair of the random codewords' claimed values and the FRI proof.
+macro_rules! shared_items {
+    ($tree:ident, hiding = $hiding:literal, $split:expr, $join:expr) => {
+        type Field = H::Field;
+        type Extension = E;
+        type Transcript = H::Transcript;
+        type Stark = StarkConfig<Self::Pcs, E, H::Transcript>;
+        const KIND: LegKind =
+            LegKind { hash: H::ID, extension_degree: E::DIMENSION, hiding: $hiding };
+        const TUNED: bool = H::TUNED;
+
+        fn read<I: Instance>(
+            config: &Config<I>,
+            reader: &mut Reader<'_>,
+        ) -> Result<Proof<Self::Stark>, Reason> {
+            let body =
+                Body::<H::Field, E, H::$tree>::read(&Shape::of(config, E::DIMENSION), reader)?;
+            Ok(Proof {
+                commitments: body.commitments,
+                opened_values: body.claims,
+                opening_proof: $join(body.codeword_claims, body.fri),
+                degree_bits: config.log_committed_rows(),
+                ood_pow_witness: body.ood_witness,
+            })
+        }
+
+        fn write<I: Instance>(config: &Config<I>, proof: Proof<Self::Stark>, out: &mut Vec<u8>) {
+            let (codeword_claims, fri) = $split(proof.opening_proof);
+            let body = Body::<H::Field, E, H::$tree> {
+                commitments: proof.commitments,
+                ood_witness: proof.ood_pow_witness,
+                claims: proof.opened_values,
+                codeword_claims,
+                fri,
+            };
+            body.write(&Shape::of(config, E::DIMENSION), out);
+        }
+    };
+}
+
+type Dft<H> = Radix2DitParallel<<H as LegHash>::Field>;
+
+impl<E: ExtensionField<H::Field> + TwoAdicField, H: LegHash> Scheme for Revealing<E, H>
+where
+    H::Transcript: CanSample<E>,
+{
+    type Pcs = TwoAdicFriPcs<H::Field, Dft<H>, H::Plain, ExtensionMmcs<H::Field, E, H::Plain>>;
+    shared_items!(Plain, hiding = false, |fri| (Vec::new(), fri), |_, fri| fri);
+
+    fn stark<I: Instance>(config: &Config<I>, leg: usize, _: [u8; 32]) -> Self::Stark {
+        let fri = fri(config.params(), ExtensionMmcs::new(H::plain()));
+        let pcs = TwoAdicFriPcs::new(Dft::<H>::default(), H::plain(), fri);
+        StarkConfig::new(pcs, H::transcript(config.transcript_seed(leg)))
+            .with_ood_proof_of_work_bits(config.params().grinding.ood)
+    }
+}
+
+impl<E: ExtensionField<H::Field> + TwoAdicField, H: LegHash> Scheme for Hiding<E, H>
+where
+    H::Transcript: CanSample<E>,
+    StandardUniform: Distribution<H::Field>,
+{
+    type Pcs =
+        HidingFriPcs<H::Field, Dft<H>, H::Salted, ExtensionMmcs<H::Field, E, H::Salted>, StdRng>;
+    shared_items!(Salted, hiding = true, |pair| pair, |claims, fri| (claims, fri));
+
+    fn stark<I: Instance>(config: &Config<I>, leg: usize, masks: [u8; 32]) -> Self::Stark {
+        // Salts are published with their rows, so no two users of randomness share a stream.
+        let stream = |name: &[u8]| StdRng::from_seed(blake3::keyed_hash(&masks, name).into());
+        let fri = fri(config.params(), ExtensionMmcs::new(H::salted(stream(b"fri salts"))));
+        let tree = H::salted(stream(b"row salts"));
+        let pcs = HidingFriPcs::new(Dft::<H>::default(), tree, fri, E::DIMENSION, stream(b"masks"));
+        StarkConfig::new(pcs, H::transcript(config.transcript_seed(leg)))
+            .with_ood_proof_of_work_bits(config.params().grinding.ood)
+    }
+}
