@@ -1,0 +1,64 @@
+//! Generic bounds on the hashes: each is taken to be as strong as a random function of its size.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Bits, Field, Hash};
+
+impl Hash {
+    /// The birthday bound on a Merkle node.
+    pub fn collision_bits(self, field: Field) -> Bits {
+        Bits::new(match (self, field) {
+            (Self::Poseidon2, Field::Goldilocks) => field.bits(4) / 2.0,
+            (Self::Poseidon2, _) => field.bits(8) / 2.0,
+            (Self::Blake3 | Self::Sha256, _) => 128.0,
+        })
+    }
+}
+
+/// A two-input hash made by truncating a permutation: the statement's tree and nullifier.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StatementHash {
+    /// Field elements in a digest, and in the secret.
+    pub digest: usize,
+    /// Lanes beside the two inputs, which the verifier fixes.
+    pub capacity: usize,
+}
+
+impl StatementHash {
+    /// The birthday bound. A collision gives one leaf two secrets, and so two nullifiers.
+    pub fn collision(self, field: Field) -> Bits {
+        Bits::new(field.bits(self.digest) / 2.0)
+    }
+
+    /// Trying inputs until one has a given digest.
+    pub fn preimage(self, field: Field) -> Bits {
+        Bits::new(field.bits(self.digest))
+    }
+
+    /// Running the permutation backwards from a digest until the fixed lanes come out right.
+    pub fn inversion(self, field: Field) -> Bits {
+        Bits::new(field.bits(self.capacity))
+    }
+
+    pub(crate) fn classical(self, field: Field) -> Bits {
+        self.collision(field).min(self.search(field))
+    }
+
+    pub(crate) fn quantum(self, field: Field) -> Bits {
+        quantum_collision(self.collision(field)).min(quantum_search(self.search(field)))
+    }
+
+    fn search(self, field: Field) -> Bits {
+        self.preimage(field).min(self.inversion(field))
+    }
+}
+
+/// Grover's search takes the square root of the work.
+pub(crate) fn quantum_search(classical: Bits) -> Bits {
+    Bits::new(classical.get() / 2.0)
+}
+
+/// Brassard, Høyer and Tapp find a collision in the cube root of the digests, not the square root.
+pub(crate) fn quantum_collision(classical: Bits) -> Bits {
+    Bits::new(classical.get() * 2.0 / 3.0)
+}

@@ -1,0 +1,15 @@
+//! Soundness accounting for DEEP-ALI STARKs over batched FRI, term by term.
+//!
+//! A [`Protocol`] and the shape of an [`Air`] make a checked [`System`], which gives a [`Report`].
+//! `docs/security.md` states each model's assumptions.
+
+mod hashes;
+mod params;
+mod plonky3;
+mod report;
+mod system;
+
+pub use hashes::StatementHash;
+pub use params::{Air, Field, Grinding, Hash, PowerOfTwo, Protocol};
+pub use report::{Bits, Bound, LegReport, Model, Report, Term, Terms};
+pub use system::{Impossible, System};
