@@ -1,0 +1,115 @@
+//! Everything around the processor: memory, the clock, and the peripherals that we model.
+//!
+//! UART0's data path and TIMER0 are ours. Other peripherals go to `rp2350-emu`, except those that
+//! it gets wrong. Touching those, or an address with nothing behind it, stops the run.
+
+use std::collections::VecDeque;
+
+use rp2350_emu::Bus;
+
+use super::flash_cache::FlashCache;
+use crate::image::{FLASH, SRAM};
+
+const UART_DATA: u32 = 0x4007_0000;
+const UART_FLAGS: u32 = 0x4007_0018;
+const TIMER_RAW_HIGH: u32 = 0x400b_0024;
+const TIMER_RAW_LOW: u32 = 0x400b_0028;
+
+pub(super) struct Chip {
+    pub bus: Bus,
+    /// The timing model's count since reset.
+    pub cycles: u64,
+    pub from_host: VecDeque<u8>,
+    pub to_host: Option<u8>,
+    /// Why the run can't go on.
+    pub stopped: Option<String>,
+    cache: FlashCache,
+    fetched_line: u32,
+}
+
+impl Chip {
+    pub fn new(flash: &[u8]) -> Self {
+        let mut bus = Bus::new();
+        // Padded, so that a whole word can be fetched at the last instruction.
+        bus.load_flash(&[flash, &[0xff; 4]].concat());
+        Self {
+            bus,
+            cycles: 0,
+            from_host: VecDeque::new(),
+            to_host: None,
+            stopped: None,
+            cache: FlashCache::new(),
+            fetched_line: 0,
+        }
+    }
+
+    #[cold]
+    pub fn stop(&mut self, cause: String) {
+        self.stopped.get_or_insert(cause);
+    }
+
+    /// The 32 bits at `pc`, of which an instruction may be only the low half.
+    #[inline]
+    pub fn instruction(&mut self, pc: u32) -> u32 {
+        if SRAM.contains(&pc) {
+            self.bus.memory.sram_read32(pc - SRAM.start)
+        } else if FLASH.contains(&pc) {
+            self.bus.memory.xip_read32(pc - FLASH.start)
+        } else {
+            self.stop("it jumped outside flash and SRAM (there is no boot ROM)".to_owned());
+            0
+        }
+    }
+
+    /// Charges the stalls of fetching `len` bytes of code.
+    #[inline]
+    pub fn fetch(&mut self, pc: u32, len: u32) {
+        if pc < SRAM.start {
+            for address in [pc, pc + len - 1] {
+                if std::mem::replace(&mut self.fetched_line, address >> 3) != address >> 3 {
+                    self.cycles += self.cache.stall(address);
+                }
+            }
+        }
+    }
+
+    /// Charges and checks a data access. True if it is to a register that [`Self::read_register`]
+    /// and [`Self::write_register`] serve.
+    #[inline]
+    pub fn access(&mut self, address: u32, len: u32, is_write: bool) -> bool {
+        if SRAM.contains(&address) {
+            return false;
+        }
+        if FLASH.contains(&address) && !is_write {
+            self.cycles += self.cache.stall(address) + self.cache.stall(address + len - 1);
+            return false;
+        }
+        match address {
+            UART_DATA | UART_FLAGS | TIMER_RAW_HIGH | TIMER_RAW_LOW => return true,
+            0x400f_8000..0x4010_0000 => self.stop("the SHA-256 block is not emulated".to_owned()),
+            0x5010_0000..0x5020_0000 => self.stop("USB is not emulated".to_owned()),
+            0x4000_0000..0x6000_0000 | 0xd000_0000..0xe000_0000 => {}
+            _ => self.stop(format!("it accessed {address:#010x}, where that is not possible")),
+        }
+        false
+    }
+
+    pub fn read_register(&mut self, address: u32) -> u32 {
+        const TX_EMPTY: u32 = 1 << 7;
+        const RX_EMPTY: u32 = 1 << 4;
+        let microseconds = self.cycles / u64::from(self.bus.sys_clk_hz() / 1_000_000).max(1);
+        match address {
+            UART_DATA => self.from_host.pop_front().map_or(0, u32::from),
+            UART_FLAGS if self.from_host.is_empty() => TX_EMPTY | RX_EMPTY,
+            UART_FLAGS => TX_EMPTY,
+            TIMER_RAW_HIGH => (microseconds >> 32) as u32,
+            _ => microseconds as u32,
+        }
+    }
+
+    pub fn write_register(&mut self, address: u32, value: u32) {
+        if address == UART_DATA {
+            self.to_host = Some(value as u8);
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! An emulated RP2350. `rp2350-emu` executes instructions; the cycle count is our own model.
+//!
+//! `docs/measurement.md` gives the model, and what it leaves out.
+
+mod bitmanip;
+mod chip;
+mod flash_cache;
+mod hazard3;
+mod m33;
+mod riscv;
+#[cfg(test)]
+mod tests;
+mod thumb;
+
+use frisk_protocol::Core;
+
+use self::chip::Chip;
+use self::hazard3::Hazard3;
+use self::m33::M33;
+use crate::{Error, Image, Link};
+
+/// How long firmware may take for one byte of a reply: 40 s at 150 MHz.
+const CYCLE_LIMIT: u64 = 6_000_000_000;
+
+trait Processor {
+    /// Runs one instruction and charges its cycles to `chip`.
+    fn step(&mut self, chip: &mut Chip);
+    fn pc(&self) -> u32;
+}
+
+enum Cpu {
+    M33(Box<M33>),
+    Hazard3(Box<Hazard3>),
+}
+
+/// Core 0 of an RP2350 running an image from reset. Runs repeat exactly.
+pub struct Emulator {
+    chip: Box<Chip>,
+    cpu: Cpu,
+    cycle_limit: u64,
+}
+
+impl Emulator {
+    /// Starts the image where the boot ROM would.
+    pub fn new(image: &Image) -> Self {
+        let chip = Box::new(Chip::new(&image.flash));
+        let cpu = match image.core {
+            Core::M33 => Cpu::M33(Box::new(M33::new(&chip))),
+            Core::Hazard3 => Cpu::Hazard3(Box::new(Hazard3::new(image.entry))),
+        };
+        Self { chip, cpu, cycle_limit: CYCLE_LIMIT }
+    }
+}
+
+impl Link for Emulator {
+    fn send(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.chip.from_host.extend(bytes);
+        Ok(())
+    }
+
+    fn receive(&mut self) -> Result<u8, Error> {
+        match &mut self.cpu {
+            Cpu::M33(cpu) => next_byte(cpu.as_mut(), &mut self.chip, self.cycle_limit),
+            Cpu::Hazard3(cpu) => next_byte(cpu.as_mut(), &mut self.chip, self.cycle_limit),
+        }
+    }
+}
+
+fn next_byte(cpu: &mut impl Processor, chip: &mut Chip, limit: u64) -> Result<u8, Error> {
+    let deadline = chip.cycles + limit;
+    let mut pc = cpu.pc();
+    while chip.to_host.is_none() && chip.stopped.is_none() && chip.cycles < deadline {
+        pc = cpu.pc();
+        cpu.step(chip);
+        if cpu.pc() == pc {
+            chip.stop("the firmware halted".to_owned());
+        }
+    }
+    match (&chip.stopped, chip.to_host.take()) {
+        (Some(cause), _) => Err(Error::Stopped { pc, cause: cause.clone() }),
+        (None, Some(byte)) => Ok(byte),
+        (None, None) => Err(Error::CycleLimit(limit)),
+    }
+}

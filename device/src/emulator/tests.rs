@@ -1,0 +1,225 @@
+//! Short programs on both cores. The encodings are LLVM's; the results are from the manuals.
+
+use super::*;
+use crate::image::{FLASH, SRAM};
+
+const CODE: u32 = SRAM.start;
+const DATA: u32 = SRAM.start + 0x1000;
+
+fn chip_with(halfwords: impl Iterator<Item = u16>) -> Chip {
+    let vectors = [SRAM.end, CODE | 1].map(u32::to_le_bytes);
+    let mut chip = Chip::new(vectors.as_flattened());
+    for (offset, halfword) in (0..).step_by(2).zip(halfwords) {
+        chip.bus.memory.sram_write16(offset, halfword);
+    }
+    chip.bus.memory.sram_write32(DATA - SRAM.start, 0x8899_aabb);
+    chip
+}
+
+/// Runs a Thumb program once through, from r1 and r2.
+fn thumb(program: &[u32], r1: u32, r2: u32) -> (M33, Chip) {
+    let halves = |&word: &u32| {
+        [(word >> 16) as u16, word as u16].into_iter().skip(usize::from(word >> 16 == 0))
+    };
+    let mut chip = chip_with(program.iter().flat_map(halves));
+    let mut cpu = M33::new(&chip);
+    cpu.core.regs.r[..4].copy_from_slice(&[0xdead, r1, r2, 0xdead]);
+    for _ in program {
+        cpu.step(&mut chip);
+    }
+    (cpu, chip)
+}
+
+/// Runs a RISC-V program for `steps` instructions, from a1 and a2, and returns a0.
+fn riscv(program: &[u32], steps: usize, a1: u32, a2: u32) -> (u32, Chip) {
+    let halves = |&word: &u32| {
+        [word as u16, (word >> 16) as u16].into_iter().take(if word & 3 == 3 { 2 } else { 1 })
+    };
+    let mut chip = chip_with(program.iter().flat_map(halves));
+    let mut cpu = Hazard3::new(CODE);
+    cpu.core.set_gpr(11, a1);
+    cpu.core.set_gpr(12, a2);
+    for _ in 0..steps {
+        cpu.step(&mut chip);
+    }
+    (cpu.core.gpr(10), chip)
+}
+
+#[test]
+fn repaired_thumb_arithmetic_gives_the_architecture_s_results() {
+    for (name, instruction, expected) in [
+        ("pkhbt lsl 8", 0xeac1_2002, 0xff02_7f01),
+        ("pkhtb asr 20", 0xeac1_5022, 0x80f0_f81f),
+        ("pkhtb asr 32", 0xeac1_0022, 0x80f0_ffff),
+        ("ssat16 8", 0xf321_0007, 0xff80_007f),
+        ("usat16 8", 0xf3a1_0008, 0x0000_00ff),
+        ("qadd8", 0xfa81_f012, 0x80ef_7f04),
+        ("qsub8", 0xfac1_f012, 0xfff1_7dfe),
+        ("uqadd8", 0xfa81_f052, 0xffff_8104),
+        ("uqsub8", 0xfac1_f052, 0x0000_7d00),
+        ("shadd8", 0xfa81_f022, 0x80f7_4002),
+        ("shsub8", 0xfac1_f022, 0xfff8_3eff),
+        ("uhadd8", 0xfa81_f062, 0x80f7_4002),
+        ("uhsub8", 0xfac1_f062, 0xfff8_3eff),
+        ("mrs msp", 0xf3ef_8008, SRAM.end - 16),
+    ] {
+        let (cpu, _) = thumb(&[0xb40f, instruction], 0x80f0_7f01, 0x81ff_0203);
+        assert_eq!(cpu.core.reg(0), expected, "{name}");
+    }
+}
+
+#[test]
+fn halving_adds_tell_signed_from_unsigned_and_saturation_sets_q() {
+    assert_eq!(thumb(&[0xfa81_f022], 0xff, 0x01).0.core.reg(0), 0x00);
+    assert_eq!(thumb(&[0xfa81_f062], 0xff, 0x01).0.core.reg(0), 0x80);
+    assert!(thumb(&[0xf321_0007], 0x0080, 0).0.core.regs.flag_q());
+    assert!(!thumb(&[0xf321_0007], 0xff80_007f, 0).0.core.regs.flag_q());
+}
+
+#[test]
+fn acquire_and_release_move_one_value_of_their_size() {
+    for (load, store, loaded, stored) in [
+        (0xe8d1_0faf, 0xe8c1_2faf, 0x8899_aabb, 0x1122_3344),
+        (0xe8d1_0f9f, 0xe8c1_2f9f, 0xaabb, 0x8899_3344),
+        (0xe8d1_0f8f, 0xe8c1_2f8f, 0xbb, 0x8899_aa44),
+        (0xe8d1_0fef, 0xe8c1_2fe3, 0x8899_aabb, 0x1122_3344),
+        (0xe8d1_0fdf, 0xe8c1_2fd3, 0xaabb, 0x8899_3344),
+        (0xe8d1_0fcf, 0xe8c1_2fc3, 0xbb, 0x8899_aa44),
+    ] {
+        let (cpu, chip) = thumb(&[load, store], DATA, 0x1122_3344);
+        let status = if store & 0x40 == 0 { 0xdead } else { 0 };
+        assert_eq!(
+            [cpu.core.reg(0), cpu.core.reg(3), cpu.pc()],
+            [loaded, status, CODE + 8],
+            "{load:#x}"
+        );
+        assert_eq!(
+            [0, 4].map(|at| chip.bus.memory.sram_read32(DATA - SRAM.start + at)),
+            [stored, 0]
+        );
+    }
+}
+
+#[test]
+fn an_exclusive_store_without_its_load_fails() {
+    let (cpu, chip) = thumb(&[0xe8c1_2fe3], DATA, 0);
+    assert_eq!((cpu.core.reg(3), chip.bus.memory.sram_read32(DATA - SRAM.start)), (1, 0x8899_aabb));
+}
+
+#[test]
+fn a_repaired_instruction_obeys_its_it_block() {
+    // cmp r1, r2; ite eq; pkhbteq r0, r1, r2, lsl #8; movne r3, #1
+    let program = [0x4291, 0xbf0c, 0xeac1_2002, 0x2301];
+    assert_eq!(thumb(&program, 0x100, 0x100).0.core.regs.r[..4], [0x1_0100, 0x100, 0x100, 0xdead]);
+    assert_eq!(thumb(&program, 0x100, 0x200).0.core.regs.r[..4], [0xdead, 0x100, 0x200, 1]);
+}
+
+#[test]
+fn m33_cycles_follow_the_model() {
+    for (name, instruction, r1, cycles) in [
+        ("ldr from SRAM", 0x6808, DATA, 1),
+        ("ldr that misses the flash cache", 0x6808, FLASH.start, 109),
+        ("push of four", 0xb40f, 0, 4),
+        ("taken branch", 0xe002, 0, 2),
+        ("short udiv", 0xfbb1_f0f2, 1, 2),
+        ("long udiv", 0xfbb1_f0f2, u32::MAX, 11),
+    ] {
+        assert_eq!(thumb(&[instruction], r1, 1).1.cycles, cycles, "{name}");
+    }
+}
+
+#[test]
+fn bit_manipulation_gives_the_specification_s_results() {
+    for (name, instruction, expected) in [
+        ("sh1add", 0x20c5_a533, 0x0001_e148),
+        ("sh2add", 0x20c5_c533, 0x0003_c26c),
+        ("sh3add", 0x20c5_e533, 0x0007_84b4),
+        ("xnor", 0x40c5_c533, 0x7fff_0f49),
+        ("orn", 0x40c5_e533, 0xffff_ffdb),
+        ("andn", 0x40c5_f533, 0x8000_f092),
+        ("min", 0x0ac5_c533, 0x8000_f092),
+        ("minu", 0x0ac5_d533, 0x24),
+        ("max", 0x0ac5_e533, 0x24),
+        ("maxu", 0x0ac5_f533, 0x8000_f092),
+        ("rol", 0x60c5_9533, 0x000f_0928),
+        ("ror", 0x60c5_d533, 0x2800_0f09),
+        ("pack", 0x08c5_c533, 0x0024_f092),
+        ("packh", 0x08c5_f533, 0x2492),
+        ("bclr", 0x48c5_9533, 0x8000_f082),
+        ("bext", 0x48c5_d533, 1),
+        ("binv", 0x68c5_9533, 0x8000_f082),
+        ("bset", 0x28c5_9533, 0x8000_f092),
+        ("rori 4", 0x6045_d513, 0x2800_0f09),
+        ("bclri 4", 0x4845_9513, 0x8000_f082),
+        ("bexti 3", 0x4835_d513, 0),
+        ("binvi 3", 0x6835_9513, 0x8000_f09a),
+        ("bseti 3", 0x2835_9513, 0x8000_f09a),
+        ("clz of a2", 0x6006_1513, 26),
+        ("ctz", 0x6015_9513, 1),
+        ("cpop", 0x6025_9513, 8),
+        ("sext.b", 0x6045_9513, 0xffff_ff92),
+        ("sext.h", 0x6055_9513, 0xffff_f092),
+        ("zext.h", 0x0805_c533, 0xf092),
+        ("orc.b", 0x2875_d513, 0xff00_ffff),
+        ("rev8", 0x6985_d513, 0x92f0_0080),
+        ("brev8", 0x6875_d513, 0x0100_0f49),
+        ("zip", 0x08f5_9513, 0xd500_4104),
+        ("unzip", 0x08f5_d513, 0x80c9_00c4),
+    ] {
+        assert_eq!(riscv(&[instruction], 1, 0x8000_f092, 0x24).0, expected, "{name}");
+    }
+}
+
+#[test]
+fn hazard3_cycles_follow_its_manual() {
+    const LOAD: u32 = 0x0005_a503;
+    const ADD: u32 = 0x00a5_0533;
+    for (name, program, steps, cycles) in [
+        ("a load used next", &[LOAD, ADD][..], 2, 3),
+        ("the same, compressed", &[0x4188, 0x952a], 2, 3),
+        ("a load stored next", &[LOAD, 0x00a5_a023], 2, 2),
+        ("a divide", &[0x02c5_d533], 1, 18),
+        ("five turns of a loop, mispredicted twice", &[0xfff6_0613, 0xfe06_1ee3], 10, 12),
+        ("a jump to a 32-bit instruction across words", &[0x0060_006f, 0x0001, ADD], 2, 4),
+    ] {
+        assert_eq!(riscv(program, steps, DATA, 5).1.cycles, cycles, "{name}");
+    }
+}
+
+#[test]
+fn mcycle_reads_the_model_once_it_is_started() {
+    const DIVIDE: u32 = 0x02c5_d533;
+    const READ: u32 = 0xb000_2573;
+    assert_eq!(riscv(&[DIVIDE, READ], 2, 1, 1).0, 0);
+    assert_eq!(riscv(&[0x3200_f073, DIVIDE, READ], 3, 1, 1).0, 19);
+}
+
+#[test]
+fn what_cannot_be_emulated_stops_the_run() {
+    for (chip, cause) in [
+        (thumb(&[0x6808], 0x400f_8000, 0).1, "SHA-256"),
+        (thumb(&[0x6808], SRAM.end, 0).1, "0x20082000"),
+        (thumb(&[0xbf30], 0, 0).1, "sleep"),
+        (riscv(&[0x00a5_a023], 1, FLASH.start, 0).1, "0x10000000"),
+        (riscv(&[0x9d4d], 1, 0, 0).1, "Zcb"),
+    ] {
+        assert!(
+            chip.stopped.as_ref().is_some_and(|stop| stop.contains(cause)),
+            "{:?}",
+            chip.stopped
+        );
+    }
+}
+
+#[test]
+fn firmware_that_never_answers_ends_in_an_error() {
+    let run = |program: &[u16]| {
+        let mut chip = chip_with(program.iter().copied());
+        next_byte(&mut M33::new(&chip), &mut chip, 1000)
+    };
+    assert_eq!(run(&[0xbf00, 0xe7fd]), Err(Error::CycleLimit(1000)));
+    assert_eq!(
+        run(&[0xe7fe]),
+        Err(Error::Stopped { pc: CODE, cause: "the firmware halted".into() })
+    );
+}

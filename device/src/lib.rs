@@ -1,0 +1,38 @@
+//! Runs RP2350 firmware and returns its samples. It knows nothing of what the firmware computes.
+//!
+//! An [`Image`] is read from an ELF file. A [`Link`] is the serial line to a device that runs it,
+//! such as the [`Emulator`], and a [`Session`] speaks the protocol over that line.
+
+mod emulator;
+mod image;
+mod session;
+
+pub use emulator::Emulator;
+pub use frisk_protocol::{Core, Cost};
+pub use image::Image;
+pub use session::{Link, Sample, Session};
+
+/// Why an image can't be read or a run gave no sample. Each variant's message is its description.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("not an RP2350 ELF file: {0}")]
+    Elf(String),
+    #[error(
+        "does not fit the chip: out of memory at {requested} more bytes, with a heap of {heap}"
+    )]
+    OutOfMemory { requested: u32, heap: u32 },
+    #[error("does not fit the chip: the stack outgrew its {0} bytes")]
+    StackOverflow(u32),
+    #[error("the firmware failed: {0}")]
+    Firmware(String),
+    #[error(transparent)]
+    Frame(#[from] frisk_protocol::FrameError),
+    #[error("unexpected reply from the firmware: {0}")]
+    Unexpected(String),
+    #[error("the firmware did not answer within {0} cycles")]
+    CycleLimit(u64),
+    #[error("emulation stopped at {pc:#010x}: {cause}")]
+    Stopped { pc: u32, cause: String },
+}

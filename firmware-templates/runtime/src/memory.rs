@@ -1,0 +1,50 @@
+//! The RAM that the linker script sets aside for heap and stack, and stack painting.
+
+#![allow(unsafe_code)]
+
+use core::ops::Range;
+
+unsafe extern "C" {
+    static mut __frisk_heap_start: u32;
+    static mut __frisk_stack_limit: u32;
+    static mut _stack_start: u32;
+}
+
+const PAINT: u32 = 0xc5a3_96e1;
+
+/// From the end of the static data to the bottom of the stack.
+pub(crate) fn heap() -> Range<usize> {
+    (&raw mut __frisk_heap_start) as usize..(&raw mut __frisk_stack_limit) as usize
+}
+
+/// Fills the unused stack with a pattern.
+#[inline(always)]
+pub(crate) fn paint_stack() {
+    let mut word = &raw mut __frisk_stack_limit;
+    while (word as usize) < crate::arch::stack_pointer() {
+        // SAFETY: nothing lives below the stack pointer, and this loop calls no function.
+        unsafe {
+            word.write_volatile(PAINT);
+            word = word.add(1);
+        }
+    }
+}
+
+/// The most stack in use since it was painted, or its size if it ran out.
+///
+/// A frame may leave words unwritten, so a run that comes within 2 KB of the end counts as an
+/// overflow: it could have stepped over the last painted words.
+#[inline(always)]
+pub(crate) fn stack_peak() -> Result<u32, u32> {
+    let (limit, top) = (&raw mut __frisk_stack_limit, &raw mut _stack_start);
+    let mut word = limit;
+    // SAFETY: the loop stays within the stack, all of which is painted or in use.
+    while word < top && unsafe { word.read_volatile() } == PAINT {
+        word = word.wrapping_add(1);
+    }
+    if word as u32 - (limit as u32) < 2048 {
+        Err(top as u32 - limit as u32)
+    } else {
+        Ok(top as u32 - word as u32)
+    }
+}
