@@ -83,6 +83,14 @@ pub const fn trace_rows(
     if hiding && masks > block { masks } else { block }
 }
 
+/// The most grinding bits at one site, in the field with this modulus.
+///
+/// A witness is one field element, so the field must have many more than 2^bits for one to exist.
+/// The target is sampled as a `usize`, which has 32 bits on a device.
+pub fn max_grinding_bits(modulus: u64) -> usize {
+    (modulus.ilog2() as usize).saturating_sub(3).min(31)
+}
+
 /// Checked parameters and legs, over the permutation `I`.
 #[derive(Debug)]
 pub struct Config<I> {
@@ -121,14 +129,12 @@ impl<I: Instance> Config<I> {
         if params.log_final_poly_len >= log_height {
             return Err(ConfigError::FinalPolyLen { height: 1 << log_height });
         }
-        // Query positions and grinding targets are `usize`, which has 32 bits on a device.
+        // Query positions are `usize`, which has 32 bits on a device.
         let most = I::Field::TWO_ADICITY.min(31);
         if log_height + params.log_blowup > most {
             return Err(ConfigError::Domain { most });
         }
-        // A witness is one field element. Leaving 2^3 candidates per success and more makes it
-        // all but certain that one exists.
-        let most = (I::Field::ORDER_U64.ilog2() as usize - 3).min(31);
+        let most = max_grinding_bits(I::Field::ORDER_U64);
         let Grinding { query, commit, batch, ood } = params.grinding;
         if query.max(commit).max(batch).max(ood) > most {
             return Err(ConfigError::Grinding { most });

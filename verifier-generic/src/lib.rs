@@ -44,6 +44,6 @@ mod rejection;
 pub mod statement;
 mod verifier;
 
-pub use config::{Config, ConfigError, Grinding, LegKind, Params, trace_rows};
+pub use config::{Config, ConfigError, Grinding, LegKind, Params, max_grinding_bits, trace_rows};
 pub use rejection::{Reason, Rejection};
 pub use verifier::{Leg, Verifier};
