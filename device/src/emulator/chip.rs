@@ -1,6 +1,6 @@
 //! Everything around the processor: memory, the clock, and the peripherals that we model.
 //!
-//! UART0's data path and TIMER0 are ours. Other peripherals go to `rp2350-emu`, except those that
+//! UART0's data path, TIMER0 and the PLLs' lock flags are ours. Other peripherals go to `rp2350-emu`, except those that
 //! it gets wrong. Touching those, or an address with nothing behind it, stops the run.
 
 use std::collections::VecDeque;
@@ -12,8 +12,13 @@ use crate::image::{FLASH, SRAM};
 
 const UART_DATA: u32 = 0x4007_0000;
 const UART_FLAGS: u32 = 0x4007_0018;
+const PLL_SYS_STATUS: u32 = 0x4005_0000;
+const PLL_USB_STATUS: u32 = 0x4005_8000;
 const TIMER_RAW_HIGH: u32 = 0x400b_0024;
 const TIMER_RAW_LOW: u32 = 0x400b_0028;
+
+/// Only the timer changes by itself, so a loop that reads another register this often never ends.
+const MOST_POLLS: u32 = 100_000;
 
 pub(super) struct Chip {
     pub bus: Bus,
@@ -25,6 +30,8 @@ pub(super) struct Chip {
     pub stopped: Option<String>,
     cache: FlashCache,
     fetched_line: u32,
+    /// The last peripheral register accessed, and how many times in a row.
+    polled: (u32, u32),
 }
 
 impl Chip {
@@ -40,6 +47,7 @@ impl Chip {
             stopped: None,
             cache: FlashCache::new(),
             fetched_line: 0,
+            polled: (0, 0),
         }
     }
 
@@ -84,8 +92,14 @@ impl Chip {
             self.cycles += self.cache.stall(address) + self.cache.stall(address + len - 1);
             return false;
         }
+        self.polled =
+            (address, if address == self.polled.0 { self.polled.1.saturating_add(1) } else { 0 });
+        if self.polled.1 > MOST_POLLS && !matches!(address, TIMER_RAW_HIGH | TIMER_RAW_LOW) {
+            self.stop(format!("it waits for ever on the register at {address:#010x}"));
+        }
         match address {
             UART_DATA | UART_FLAGS | TIMER_RAW_HIGH | TIMER_RAW_LOW => return true,
+            PLL_SYS_STATUS | PLL_USB_STATUS => return !is_write,
             0x400f_8000..0x4010_0000 => self.stop("the SHA-256 block is not emulated".to_owned()),
             0x5010_0000..0x5020_0000 => self.stop("USB is not emulated".to_owned()),
             0x4000_0000..0x6000_0000 | 0xd000_0000..0xe000_0000 => {}
@@ -97,11 +111,17 @@ impl Chip {
     pub fn read_register(&mut self, address: u32) -> u32 {
         const TX_EMPTY: u32 = 1 << 7;
         const RX_EMPTY: u32 = 1 << 4;
+        const POWERED_DOWN: u32 = 1 << 5 | 1;
         let microseconds = self.cycles / u64::from(self.bus.sys_clk_hz() / 1_000_000).max(1);
         match address {
             UART_DATA => self.from_host.pop_front().map_or(0, u32::from),
             UART_FLAGS if self.from_host.is_empty() => TX_EMPTY | RX_EMPTY,
             UART_FLAGS => TX_EMPTY,
+            // The emulator's PLLs lock by its own clock, which stands still. Ours lock once powered.
+            PLL_SYS_STATUS | PLL_USB_STATUS => {
+                let is_powered = self.bus.read32(address + 4, 0) & POWERED_DOWN == 0;
+                self.bus.read32(address, 0) | u32::from(is_powered) << 31
+            }
             TIMER_RAW_HIGH => (microseconds >> 32) as u32,
             _ => microseconds as u32,
         }
