@@ -3,6 +3,7 @@
 use frisk_verifier::leg::Scheme;
 use frisk_verifier::statement::{Context, Digest, Instance, Statement};
 use frisk_verifier::{Config, ConfigError, LegKind, Params, format};
+use p3_field::PrimeField64;
 
 use crate::{Error, Group, Identity, Trace};
 
@@ -106,14 +107,17 @@ impl<'a, I: Instance> Prover<'a, I> {
             return Err(Error::OtherStatement);
         }
         let public = &context.public_values(nullifier);
-        let header = format::header(config, nullifier);
-        let mut proof = header.clone();
+        let mut proof = format::header(config, nullifier);
+        // Two sets of openings under the same masks could give away the witness, so the masks
+        // depend on everything that the transcript does.
+        let mut seed = blake3::Hasher::new_keyed(randomness);
+        seed.update(&proof).update(&context.to_bytes());
+        for cell in trace.rows.iter().flatten() {
+            seed.update(&cell.as_canonical_u64().to_le_bytes());
+        }
         for (leg, Leg { prove, .. }) in self.legs.iter().enumerate() {
-            // Two sets of openings under the same masks could give away the witness, so the masks
-            // depend on everything that the transcript does.
-            let mut masks = blake3::Hasher::new_keyed(randomness);
-            masks.update(&header).update(&context.to_bytes()).update(&(leg as u64).to_le_bytes());
-            prove(Task { config, leg, trace, public, masks: masks.finalize().into() }, &mut proof)?;
+            let masks = seed.clone().update(&(leg as u64).to_le_bytes()).finalize().into();
+            prove(Task { config, leg, trace, public, masks }, &mut proof)?;
         }
         Ok(proof)
     }

@@ -34,12 +34,19 @@ impl Inputs {
             legs: _,
             zero_knowledge: _,
         } = system.protocol();
+        // p3-security sees no fold at all when the arity is above the domain's size over the final
+        // length. There is one, of the arity that is left.
+        let log_arity = if folding_arity.log() + final_poly_len.log() > system.log_domain() {
+            system.committed_rows().log() - final_poly_len.log()
+        } else {
+            folding_arity.log()
+        };
         Self {
             fri: FriRegime {
                 log_blowup: blowup.log(),
                 num_queries: queries,
                 log_final_poly_len: final_poly_len.log(),
-                max_log_arity: folding_arity.log(),
+                max_log_arity: log_arity,
                 commit_pow_bits: commit,
                 query_pow_bits: query,
             },

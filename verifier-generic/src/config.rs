@@ -85,10 +85,10 @@ pub const fn trace_rows(
 
 /// The most grinding bits at one site, in the field with this modulus.
 ///
-/// A witness is one field element, so the field must have many more than 2^bits for one to exist.
+/// A witness is one field element, and at this limit the chance that none exists is below 2^-43.
 /// The target is sampled as a `usize`, which has 32 bits on a device.
 pub fn max_grinding_bits(modulus: u64) -> usize {
-    (modulus.ilog2() as usize).saturating_sub(3).min(31)
+    (modulus.ilog2() as usize).saturating_sub(4).min(31)
 }
 
 /// Checked parameters and legs, over the permutation `I`.

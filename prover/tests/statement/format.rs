@@ -97,14 +97,14 @@ fn a_changed_bit_anywhere_is_rejected_without_a_panic() {
 
 #[test]
 fn impossible_configs_are_refused() {
-    let grinding = Grinding { query: 28, ..PARAMS.grinding };
+    let grinding = Grinding { query: 27, ..PARAMS.grinding };
     for (params, expected) in [
         (Params { digest_width: 7, ..PARAMS }, ConfigError::DigestWidth { widest: 6 }),
         (Params { tree_depth: 33, ..PARAMS }, ConfigError::TreeDepth),
         (Params { queries: 0, ..PARAMS }, ConfigError::Fri),
         (Params { log_final_poly_len: 6, ..PARAMS }, ConfigError::FinalPolyLen { height: 64 }),
         (Params { log_blowup: 16, queries: 2000, ..PARAMS }, ConfigError::Domain { most: 27 }),
-        (Params { grinding, ..PARAMS }, ConfigError::Grinding { most: 27 }),
+        (Params { grinding, ..PARAMS }, ConfigError::Grinding { most: 26 }),
     ] {
         assert_eq!(Verifier::new(params, TUNED).err(), Some(expected));
     }

@@ -165,3 +165,25 @@ fn each_leg_and_each_signal_gets_its_own_masks() {
         }
     }
 }
+
+#[test]
+fn one_seed_gives_unrelated_secrets_at_other_widths() {
+    let [narrow, wide] = [4, 6].map(|width| *Vote::<I>::new(width, 1).identity.secret());
+    assert!(narrow.iter().all(|element| !wide.contains(element)));
+}
+
+#[test]
+fn another_trace_for_the_same_public_inputs_gets_other_masks() {
+    let vote = vote();
+    let prover = Prover::new(PARAMS, PROVER).unwrap();
+    let mut other = vote.trace();
+    other.rows[7][I::COLUMNS] = F::ONE;
+    // The mask polynomial's commitment depends on the randomness alone.
+    let [first, second] = [vote.trace(), other].map(|trace| {
+        let proof = prover.prove_trace(&trace, &vote.context, &vote.nullifier, &[0; 32]).unwrap();
+        let mut reader = Reader::new(&proof);
+        read_header(prover.config(), &mut reader).unwrap();
+        First::<Stock>::read(prover.config(), &mut reader).unwrap().commitments.random
+    });
+    assert_ne!(first, second);
+}

@@ -77,15 +77,17 @@ impl<F: BaseField, E: ExtensionField<F>, T: Tree<F>> Body<F, E, T> {
         let mut input_openings = Vec::new();
         for batch in shape.batches() {
             let (opened_values, opening_proof) =
-                Self::read_opening(shape, batch.matrices, reader, |reader| {
+                Self::read_opening(shape, shape.log_domain, batch.matrices, reader, |reader| {
                     reader.elements(batch.columns + shape.codewords)
                 })?;
             input_openings.push(BatchMultiOpening { opened_values, opening_proof });
         }
         let mut commit_phase_openings = Vec::new();
+        let mut levels = shape.log_domain;
         for log_arity in &shape.log_arities {
+            levels -= log_arity;
             // The verifier computes the value at the queried position itself.
-            let (rows, opening_proof) = Self::read_opening(shape, 1, reader, |reader| {
+            let (rows, opening_proof) = Self::read_opening(shape, levels, 1, reader, |reader| {
                 reader.extensions::<F, E>((1 << log_arity) - 1)
             })?;
             let sibling_values = rows.into_iter().flatten().collect();
@@ -107,6 +109,7 @@ impl<F: BaseField, E: ExtensionField<F>, T: Tree<F>> Body<F, E, T> {
     /// Per query and matrix a row and its salt, then the siblings with their count.
     fn read_opening<Row>(
         shape: &Shape,
+        levels: usize,
         matrices: usize,
         reader: &mut Reader<'_>,
         row: impl Fn(&mut Reader<'_>) -> Result<Row, Reason>,
@@ -124,9 +127,10 @@ impl<F: BaseField, E: ExtensionField<F>, T: Tree<F>> Body<F, E, T> {
             salts.push(query_salts);
             Ok(rows)
         })?;
-        // Bounded before anything is allocated for it: no path is longer than the tree is tall.
+        // Bounded before anything is allocated for it: a level has at most one sibling per query,
+        // and one per pair of nodes.
         let count = u32::from_le_bytes(reader.bytes()?) as usize;
-        if count > shape.params.queries * shape.log_domain {
+        if count > (0..levels).map(|level| shape.params.queries.min(1 << level)).sum() {
             return Err(Reason::Shape);
         }
         Ok((rows, T::opening(salts, reader.repeat(count, T::Node::read)?)))

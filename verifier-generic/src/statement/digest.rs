@@ -36,7 +36,11 @@ impl<F: BaseField> Digest<F> {
     /// Hashes bytes to uniform field elements, by rejection from Blake3's output stream.
     /// `purpose` separates uses. Panics as [`Self::from_fn`] does.
     pub fn derive(width: usize, purpose: &str, bytes: &[u8]) -> Self {
-        let mut stream = blake3::Hasher::new_derive_key(purpose).update(bytes).finalize_xof();
+        // Field and width go in too, or a secret revealed under one config would be the start of
+        // the same seed's secret under another.
+        let mut hasher = blake3::Hasher::new_derive_key(purpose);
+        hasher.update(&F::ORDER_U64.to_le_bytes()).update(&[width as u8]).update(bytes);
+        let mut stream = hasher.finalize_xof();
         let mut word = [0; 8];
         Self::from_fn(width, |_| {
             loop {
