@@ -1,0 +1,82 @@
+//! Runs cargo and the other programs that a build needs.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+
+use crate::note;
+
+const HEARTBEAT: Duration = Duration::from_secs(20);
+
+/// `cargo build --release` in `folder`, with exactly these flags. Nothing in the user's
+/// environment changes how the measured code is compiled.
+pub fn build(folder: &Path, target_dir: &Path, rustflags: &[String]) -> Command {
+    let mut cargo = Command::new("cargo");
+    for (name, _) in std::env::vars_os() {
+        let is_build_setting =
+            ["CARGO_PROFILE_", "CARGO_BUILD_", "CARGO_INCREMENTAL", "RUSTC_WORKSPACE_WRAPPER"]
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix));
+        if is_build_setting && name != "CARGO_BUILD_JOBS" {
+            cargo.env_remove(name);
+        }
+    }
+    cargo.current_dir(folder).env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));
+    cargo.args(["build", "--release", "--color", "never", "--target-dir"]).arg(target_dir);
+    cargo
+}
+
+/// The standard output of a quick command.
+pub fn output(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output =
+        command.stdin(Stdio::null()).output().with_context(|| format!("can't run {program}"))?;
+    if !output.status.success() {
+        bail!("{program} failed: {}", String::from_utf8_lossy(&output.stderr).trim());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+/// Runs a slow command. Now and then it shows the command's latest line; if the command fails,
+/// it shows the last lines and returns the most telling one.
+pub fn run(command: &mut Command, what: &str) -> Result<()> {
+    let program = command.get_program().display().to_string();
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut child = command.spawn().with_context(|| format!("can't run {program}"))?;
+    let stderr = BufReader::new(child.stderr.take().expect("stderr is piped"));
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        stderr.split(b'\n').map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+
+    let (started, mut next_beat) = (Instant::now(), HEARTBEAT);
+    let mut log: Vec<String> = Vec::new();
+    loop {
+        match lines.recv_timeout(next_beat.saturating_sub(started.elapsed())) {
+            Ok(line) => log.push(String::from_utf8_lossy(&line).trim_end().to_owned()),
+            Err(RecvTimeoutError::Disconnected) => break,
+            Err(RecvTimeoutError::Timeout) => {
+                let latest =
+                    log.last().and_then(|line| line.trim().split(" (").next()).unwrap_or("");
+                note!("    {what}, {} s: {latest}", next_beat.as_secs());
+                next_beat += HEARTBEAT;
+            }
+        }
+    }
+    let status = child.wait()?;
+    if status.success() {
+        return Ok(());
+    }
+    for line in &log[log.len().saturating_sub(25)..] {
+        note!("    | {line:.200}");
+    }
+    let after = |marker: &str| log.iter().find_map(|line| Some(line.split_once(marker)?.1));
+    match after("lld: error: ").or_else(|| after("error: ")).or(log.last().map(String::as_str)) {
+        Some(cause) => bail!("{cause}"),
+        None => bail!("{program} ended with {status}"),
+    }
+}

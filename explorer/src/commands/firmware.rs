@@ -1,0 +1,109 @@
+//! `frisk firmware`
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use frisk_device::{Core, Image};
+
+use super::{Input, Output, Verdict, all_possible};
+use crate::build::Crate;
+use crate::experiment::Settings;
+use crate::files;
+use crate::measure::{Bench, Proof};
+use crate::results::Assessed;
+use crate::table::{Column, Table};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// The folder for the crates [default: results/NAME/firmware]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: &Args) -> Result<Verdict> {
+    let experiment = args.input.load()?;
+    let cores: Vec<_> = experiment
+        .targets
+        .iter()
+        .filter_map(|target| Some((target.name(), target.core()?)))
+        .collect();
+    ensure!(
+        !cores.is_empty(),
+        "the experiment has no device target; add \"m33\" or \"hazard3\" to `targets`"
+    );
+    let out = args.out.clone().unwrap_or_else(|| {
+        Path::new("results").join(files::slug(&experiment.name)).join("firmware")
+    });
+    Bench::check_runnable(&experiment)?;
+    files::create_dir(&out)?;
+    all_possible(&experiment);
+    let bench = Bench::for_experiment(&experiment)?;
+
+    let mut taken = HashSet::new();
+    let mut rows = Vec::new();
+    for point in &experiment.points {
+        // Different names can have the same slug.
+        let slug = files::slug(&point.name);
+        let numbered = (2..).map(|number| format!("{slug}-{number}"));
+        let stem = [slug.clone()]
+            .into_iter()
+            .chain(numbered)
+            .find(|stem| taken.insert(stem.clone()))
+            .unwrap_or_default();
+        let proof = bench.prove(point, &point.name);
+        for &(target, core) in &cores {
+            let folder = out.join(format!("{stem}-{target}"));
+            let built = proof.as_ref().map_err(String::clone).and_then(|proof| {
+                write(&bench, &point.settings, core, proof, &folder, &point.name)
+                    .map_err(|error| format!("{error:#}"))
+            });
+            let (folder, status) = built.map_or_else(
+                |reason| (String::new(), reason),
+                |()| (folder.display().to_string(), "ok".into()),
+            );
+            rows.push([
+                point.name.clone(),
+                Assessed::new(point).witness().into(),
+                target.into(),
+                folder,
+                status,
+            ]);
+        }
+    }
+    let headings = [
+        ("point", "Point"),
+        ("witness", "Witness"),
+        ("target", "Target"),
+        ("crate", "Crate"),
+        ("status", "Status"),
+    ];
+    let columns = headings
+        .iter()
+        .enumerate()
+        .map(|(at, (key, title))| Column::text(key, title, rows.iter().map(|row| &row[at])));
+    args.output.print(&Table(columns.collect()))?;
+    Ok(Verdict::of(rows.iter().all(|[.., status]| status == "ok")))
+}
+
+fn write(
+    bench: &Bench,
+    settings: &Settings,
+    core: Core,
+    proof: &Proof,
+    folder: &Path,
+    label: &str,
+) -> Result<()> {
+    let firmware = Crate::firmware(settings, core, &proof.inputs()?, &bench.toolchain)?;
+    let built = firmware.build(&bench.cache, &bench.toolchain, label)?;
+    let elf = files::read(&built)?;
+    let mut tree = firmware.files;
+    tree.insert("Cargo.lock".into(), files::read(&built.with_file_name("Cargo.lock"))?);
+    tree.insert("firmware.uf2".into(), Image::from_elf(&elf)?.to_uf2());
+    tree.insert("firmware.elf".into(), elf);
+    files::write_tree(folder, &tree)
+}

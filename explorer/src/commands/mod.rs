@@ -1,0 +1,144 @@
+//! One module per subcommand.
+
+mod check;
+mod firmware;
+mod report;
+mod run;
+mod security;
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use crate::experiment::{Claim, Experiment, Point};
+use crate::note;
+use crate::table::{Format, Table};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Validate an experiment, list its points and check its claims. Compiles nothing
+    Check(check::Args),
+    /// Show how secure each point is
+    Security(security::Args),
+    /// Write a standalone firmware crate per point and core, with its ELF and UF2
+    Firmware(firmware::Args),
+    /// Prove, build, measure and typeset every point
+    Run(run::Args),
+    /// Typeset stored results again
+    Report(report::Args),
+}
+
+impl Command {
+    pub fn run(self) -> Result<Verdict> {
+        match self {
+            Self::Check(args) => check::run(&args),
+            Self::Security(args) => security::run(&args),
+            Self::Firmware(args) => firmware::run(&args),
+            Self::Run(args) => run::run(&args),
+            Self::Report(args) => report::run(&args),
+        }
+    }
+}
+
+/// How a command that ran to its end went.
+pub enum Verdict {
+    Fine,
+    /// A claim, a proof or a point failed.
+    Failed,
+}
+
+impl Verdict {
+    fn of(fine: bool) -> Self {
+        if fine { Self::Fine } else { Self::Failed }
+    }
+}
+
+#[derive(clap::Args)]
+struct Input {
+    /// An experiment file, or a built-in config such as pq128 or zkmcu-f
+    #[arg(value_name = "EXP")]
+    experiment: PathBuf,
+}
+
+impl Input {
+    fn load(&self) -> Result<Experiment> {
+        Experiment::load(&self.experiment)
+    }
+}
+
+#[derive(clap::Args)]
+struct Output {
+    /// How to print the table
+    #[arg(long, value_enum, default_value = "table")]
+    format: Format,
+}
+
+impl Output {
+    fn print(&self, table: &Table) -> Result<()> {
+        print(&table.render(self.format)?)
+    }
+}
+
+/// A reader that has had enough, as `head` does, is no error.
+fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("can't write to standard output"),
+    }
+}
+
+/// Says what is wrong, ten lines at most, and whether all is well.
+fn complain(mut problems: impl Iterator<Item = String>) -> bool {
+    let shown = problems.by_ref().take(10).inspect(|problem| note!("{problem}")).count();
+    match problems.count() {
+        0 => {}
+        more => note!("... and {more} more"),
+    }
+    shown == 0
+}
+
+fn all_possible(experiment: &Experiment) -> bool {
+    complain(experiment.points.iter().filter_map(|point| {
+        let error = point.system.as_ref().err()?;
+        Some(format!("{}: {} is impossible: {}", error.origin, point.name, error.message))
+    }))
+}
+
+fn claims_hold(experiment: &Experiment) -> bool {
+    complain(experiment.claims.iter().flat_map(|claim| {
+        let covered = experiment.points.iter().filter(|point| claim.covers(point));
+        covered.flat_map(move |point| {
+            let breach =
+                move |why| format!("{}: the claim fails for {}: {why}", claim.origin, point.name);
+            breaches(claim, point).into_iter().map(breach)
+        })
+    }))
+}
+
+fn breaches(claim: &Claim, point: &Point) -> Vec<String> {
+    let Ok(system) = &point.system else { return Vec::new() };
+    let mut breaches = Vec::new();
+    if let Some((model, claimed)) = claim.level
+        && let bound = system.bound(model)
+        && bound.bits < claimed
+    {
+        breaches.push(format!(
+            "{} {model} bits, not {}; the {} term binds",
+            bound.bits,
+            claimed.get(),
+            bound.binding
+        ));
+    }
+    if claim.zero_knowledge && !system.is_zero_knowledge() {
+        breaches.push(if system.protocol().zero_knowledge {
+            format!(
+                "its proofs reveal the witness, as hiding needs {} rows",
+                system.rows_for_hiding()
+            )
+        } else {
+            "its proofs reveal the witness; set `zero_knowledge = true`".to_owned()
+        });
+    }
+    breaches
+}

@@ -1,0 +1,230 @@
+//! Experiment files, parsed once into points. `docs/experiments.md` is their reference.
+
+mod claim;
+mod keys;
+mod node;
+mod point;
+mod settings;
+mod source;
+mod sweep;
+
+use std::path::Path;
+
+use anyhow::anyhow;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+pub use self::claim::Claim;
+use self::keys::Assignment;
+use self::node::{Node, Parsed};
+pub use self::point::Point;
+pub use self::settings::{Build, Placement, Settings};
+use self::source::{Origin, Source};
+use self::sweep::{Choice, MAX_POINTS};
+
+/// The version of the experiment format, which a file may state as `format`.
+const FORMAT: usize = 1;
+const MAX_EXTENDS_DEPTH: usize = 16;
+
+/// Where a verifier is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Target {
+    Host,
+    M33,
+    Hazard3,
+}
+
+impl Target {
+    const SPELLINGS: &[(Self, &[&str])] = &[
+        (Self::Host, &["host"]),
+        (Self::M33, &["m33", "cortex-m33", "arm"]),
+        (Self::Hazard3, &["hazard3", "rv32", "riscv"]),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::SPELLINGS[self as usize].1[0]
+    }
+
+    pub fn core(self) -> Option<frisk_device::Core> {
+        match self {
+            Self::Host => None,
+            Self::M33 => Some(frisk_device::Core::M33),
+            Self::Hazard3 => Some(frisk_device::Core::Hazard3),
+        }
+    }
+}
+
+pub struct Experiment {
+    pub name: String,
+    /// At least one of them is possible.
+    pub points: Vec<Point>,
+    pub targets: Vec<Target>,
+    pub claims: Vec<Claim>,
+}
+
+/// The top level of a file.
+struct Sections<'a> {
+    name: Option<&'a Node>,
+    base: Option<&'a Node>,
+    variants: Option<&'a Node>,
+    sweep: Option<&'a Node>,
+    measure: Option<&'a Node>,
+    claims: Option<&'a Node>,
+}
+
+impl<'a> Sections<'a> {
+    fn of(root: &'a Node) -> Parsed<Self> {
+        let entries = root.entries()?;
+        // First, because a newer format may well have keys that this one doesn't know.
+        if let Some(format) = entries.iter().find(|entry| entry.key == "format")
+            && format.integer(1..=usize::from(u16::MAX))? > FORMAT
+        {
+            return Err(format
+                .origin
+                .error(format!("this frisk reads format {FORMAT}; upgrade it to read this file")));
+        }
+        if let Some(stray) = entries
+            .iter()
+            .find(|entry| entry.key == "extends" || Assignment::new((*entry).clone()).is_ok())
+        {
+            return Err(stray.origin.error(format!("`{}` belongs under [base]", stray.key)));
+        }
+        let [_, name, base, variants, sweep, measure, claims] =
+            root.fields(["format", "name", "base", "variant", "sweep", "measure", "claim"])?;
+        Ok(Self { name, base, variants, sweep, measure, claims })
+    }
+}
+
+impl Experiment {
+    /// Reads a file or a built-in config.
+    pub fn load(name: &Path) -> anyhow::Result<Self> {
+        let source = Source::open(name, Path::new("")).map_err(|message| anyhow!(message))?;
+        Ok(Self::parse(&Node::parse(&source)?)?)
+    }
+
+    fn parse(root: &Node) -> Parsed<Self> {
+        let sections = Sections::of(root)?;
+        let name = sections.name.map_or_else(|| Ok(root.origin.source.stem()), Node::text)?;
+        let base = sections.base.map_or(Ok(Vec::new()), |base| layer(base.entries()?, 0))?;
+        let axes = sections.sweep.map_or(Ok(Vec::new()), sweep::axes)?;
+        let variants = sections.variants.map_or(Ok(Vec::new()), |list| variants(list, &axes))?;
+        let points = cross(&name, &base, &variants, &axes, &sections.base.unwrap_or(root).origin)?;
+
+        let targets =
+            match sections.measure.map(|measure| measure.fields(["targets"])).transpose()? {
+                Some([Some(targets)]) => targets.choices(Target::SPELLINGS)?,
+                _ => Target::SPELLINGS.iter().map(|&(target, _)| target).collect(),
+            };
+        let claims = sections.claims.map_or(Ok(&[][..]), Node::items)?;
+        let claims = claims.iter().map(Claim::parse).collect::<Parsed<Vec<_>>>()?;
+        if let Some(idle) =
+            claims.iter().find(|claim| !points.iter().any(|point| claim.covers(point)))
+        {
+            return Err(idle
+                .origin
+                .error("this claim's `where` selects no point; compare it with the sweep"));
+        }
+        Ok(Self { name, points, targets, claims })
+    }
+}
+
+/// The assignments of a `[base]` or a variant, after those of the config that it extends.
+fn layer(entries: &[Node], depth: usize) -> Parsed<Vec<Assignment>> {
+    let (extends, own): (Vec<_>, Vec<_>) =
+        entries.iter().cloned().partition(|entry| entry.key == "extends");
+    let mut assignments = extends.first().map_or(Ok(Vec::new()), |node| inherited(node, depth))?;
+    assignments.extend(Assignment::all(&own)?);
+    Ok(assignments)
+}
+
+fn inherited(extends: &Node, depth: usize) -> Parsed<Vec<Assignment>> {
+    let origin = &extends.origin;
+    if depth == MAX_EXTENDS_DEPTH {
+        return Err(origin.error(format!(
+            "`extends` goes round in a cycle, or more than {MAX_EXTENDS_DEPTH} files deep; end the chain"
+        )));
+    }
+    let folder = origin.source.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+    let source = Source::open(Path::new(&extends.text()?), folder)
+        .map_err(|message| origin.error(message))?;
+    let root = Node::parse(&source)?;
+    match Sections::of(&root)? {
+        Sections { base: Some(base), variants: None, sweep: None, .. } => {
+            layer(base.entries()?, depth + 1)
+        }
+        _ => Err(origin.error(format!(
+            "{} is not a single config; extend a file with a [base] and no sweep or variants",
+            source.label
+        ))),
+    }
+}
+
+fn variants(list: &Node, axes: &[Vec<Choice>]) -> Parsed<Vec<Choice>> {
+    let swept: Vec<_> = axes
+        .iter()
+        .flatten()
+        .flat_map(|choice| &choice.assignments)
+        .map(|own| own.key)
+        .unique()
+        .collect();
+    let mut variants: Vec<Choice> = Vec::new();
+    for variant in list.items()? {
+        let (name, entries): (Vec<_>, Vec<_>) =
+            variant.entries()?.iter().cloned().partition(|entry| entry.key == "name");
+        let name = name.first().ok_or_else(|| variant.origin.error("a variant needs a `name`"))?;
+        let label = name.text()?;
+        if variants.iter().any(|other| other.label == label) {
+            return Err(name.origin.error(format!("two variants are named `{label}`; rename one")));
+        }
+        if let Some(both) =
+            keys::flatten(&entries).iter().find(|entry| swept.contains(&entry.key.as_str()))
+        {
+            return Err(both
+                .origin
+                .error(format!("`{}` is set here and swept too; keep one of the two", both.key)));
+        }
+        variants.push(Choice { label, assignments: layer(&entries, 0)? });
+    }
+    Ok(variants)
+}
+
+/// Every variant with every combination of the sweep, the last axis changing fastest.
+fn cross(
+    name: &str,
+    base: &[Assignment],
+    variants: &[Choice],
+    axes: &[Vec<Choice>],
+    start: &Origin,
+) -> Parsed<Vec<Point>> {
+    let axes: Vec<&[Choice]> = [variants]
+        .into_iter()
+        .chain(axes.iter().map(Vec::as_slice))
+        .filter(|axis| !axis.is_empty())
+        .collect();
+    let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.len()));
+    if count > MAX_POINTS {
+        let last =
+            axes.iter().copied().flatten().flat_map(|choice| &choice.assignments).next_back();
+        let message =
+            format!("the experiment has {count} points; narrow the sweep to at most {MAX_POINTS}");
+        return Err(last.map_or(start, |last| &last.node.origin).error(message));
+    }
+    let point = |choices: Vec<&Choice>| {
+        let name = if choices.is_empty() {
+            name.to_owned()
+        } else {
+            choices.iter().map(|choice| &choice.label).join("/")
+        };
+        let variant = variants.first().map(|_| choices[0].label.clone());
+        let assignments: Vec<_> =
+            base.iter().chain(choices.iter().flat_map(|choice| &choice.assignments)).collect();
+        Point::new(name, variant, &assignments, start)
+    };
+    let points =
+        axes.into_iter().multi_cartesian_product().map(point).collect::<Parsed<Vec<_>>>()?;
+    match &points[0].system {
+        Err(error) if points.iter().all(|point| point.system.is_err()) => Err(error.clone()),
+        _ => Ok(points),
+    }
+}

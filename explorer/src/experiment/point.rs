@@ -1,0 +1,118 @@
+//! One point of an experiment: its settings, and whether a proof with them can exist.
+
+use frisk_security::{Air, Grinding, Impossible, System};
+
+use super::keys::{self, Assignment};
+use super::node::Parsed;
+use super::settings::{ForeignAir, Settings};
+use super::source::{Diagnostic, Origin};
+use crate::statement::{self, Permutation};
+
+/// log2 of the most cells that the prover's extended trace may have: 2 to 4 GB of them.
+const MAX_LOG_CELLS: usize = 29;
+
+pub struct Point {
+    pub name: String,
+    /// The variant it comes from.
+    pub variant: Option<String>,
+    pub settings: Settings,
+    /// Its accounting, or why it is impossible.
+    pub system: Result<System, Diagnostic>,
+}
+
+impl Point {
+    /// Applies `assignments` in order. `start` is where to report a key that none of them sets.
+    pub fn new(
+        name: String,
+        variant: Option<String>,
+        assignments: &[&Assignment],
+        start: &Origin,
+    ) -> Parsed<Self> {
+        let mut settings = Settings::default();
+        for assignment in assignments {
+            assignment.apply(&mut settings);
+        }
+        let is_set = |key: &str| assignments.iter().any(|assignment| assignment.key == key);
+        if let Some(key) = keys::required(&settings).find(|key| !is_set(key)) {
+            let message = format!(
+                "`{key}` is not set; add it under [base], or start from `extends = \"pq128\"`"
+            );
+            return Err(start.error(message));
+        }
+        if !is_set("digest_width") {
+            let field = settings.protocol.field;
+            settings.digest_width = (256.0 / field.bits(1)).ceil() as usize;
+        }
+        let system = system(&settings).map_err(|(keys, message)| {
+            // The last of these keys to be set is the likeliest mistake.
+            let blamed = assignments.iter().rev().find(|assignment| keys.contains(&assignment.key));
+            blamed.map_or(start, |assignment| &assignment.node.origin).error(message)
+        });
+        Ok(Self { name, variant, settings, system })
+    }
+
+    /// The text of a row's `status` if the point is impossible.
+    pub fn impossibility(&self) -> Option<String> {
+        self.system.as_ref().err().map(|error| format!("impossible: {}", error.message))
+    }
+}
+
+/// The keys that conflict, and how.
+type Conflict = (&'static [&'static str], String);
+
+pub fn system(settings: &Settings) -> Result<System, Conflict> {
+    let Settings { protocol, digest_width, tree_depth, air, verifier: _, build: _ } = settings;
+    let field = protocol.field;
+    let shape = match *air {
+        Some(ForeignAir { rows, columns, constraints, degree, opening_points, hash_bits }) => {
+            Air { rows, columns, constraints, degree, opening_points, hash_bits, statement_hash: None }
+        }
+        None => statement::air(protocol, *digest_width, *tree_depth).ok_or_else(|| -> Conflict {
+            let [.., Permutation { widest_digest, .. }] = Permutation::all(field);
+            let message = format!(
+                "no Poseidon2 over {field} holds two digests of {digest_width}; use a `digest_width` of at most {widest_digest}"
+            );
+            (&["digest_width", "field"], message)
+        })?,
+    };
+    let system = System::new(protocol.clone(), shape).map_err(|error| -> Conflict {
+        let keys: &[&str] = match error {
+            Impossible::Extension { .. } => &["extension_degree", "field"],
+            Impossible::FinalPolyLen { .. } => &["final_poly_len"],
+            _ => &["blowup", "air.rows"],
+        };
+        (keys, error.to_string())
+    })?;
+    if air.is_none() {
+        check_provable(&system)?;
+    }
+    Ok(system)
+}
+
+/// The limits of our own prover, which another STARK need not keep to.
+fn check_provable(system: &System) -> Result<(), Conflict> {
+    let field = system.protocol().field;
+    let most = frisk_verifier::max_grinding_bits(field.modulus());
+    let Grinding { query, commit, batch, ood } = system.protocol().grinding;
+    let sites: [(&[&str], _); 4] = [
+        (&["grinding.query"], query),
+        (&["grinding.commit"], commit),
+        (&["grinding.batch"], batch),
+        (&["grinding.ood"], ood),
+    ];
+    if let Some((keys, bits)) = sites.into_iter().find(|&(_, bits)| bits > most) {
+        return Err((
+            keys,
+            format!("{bits} bits of grinding are too many for {field}; use at most {most}"),
+        ));
+    }
+    if (system.air().columns as u64) << system.log_domain() > 1 << MAX_LOG_CELLS {
+        let message = format!(
+            "the extended trace would have 2^{} rows of {} columns, too many to prove in memory; lower `blowup` or `queries`",
+            system.log_domain(),
+            system.air().columns
+        );
+        return Err((&["blowup", "queries"], message));
+    }
+    Ok(())
+}

@@ -1,0 +1,47 @@
+// The layout of report.pdf. Everything that varies comes from data.json and tables/.
+
+#import "plot.typ": plot
+
+#let data = json("data.json")
+#let source = data.provenance
+#let text-width = 17cm
+
+#set document(title: data.name)
+#set page(paper: "a4", margin: (x: 2cm, y: 2cm), numbering: "1")
+#set text(size: 10pt)
+#set par(justify: true)
+#show figure: set block(above: 1.7em, below: 1.7em)
+#show figure.where(kind: table): set figure.caption(position: top)
+#show figure.where(kind: table): set block(breakable: true)
+#show figure.caption: it => block(sticky: it.kind == table, text(size: 9pt, align(left, it)))
+#show table: set par(justify: false)
+
+// A wide table is set smaller, down to 7pt. Beyond that its cells wrap.
+#let fitted(body) = context {
+  let natural = measure(text(size: 9pt, body)).width
+  text(size: calc.clamp(0.99 * text-width / natural, 7 / 9, 1) * 9pt, body)
+}
+
+#text(size: 17pt, weight: "bold", data.name)
+
+Each point is a STARK for one statement: the prover knows a secret whose commitment is in a group's
+Merkle tree, and the nullifier is the hash of that secret and the scope. A point whose witness is
+_revealed_ has no zero knowledge: its proofs give the secret away, and it is shown only for comparison.
+#if data.emulated [
+  Cortex-M33 and Hazard3 figures are *emulated*: real RP2350 firmware measured itself under a timing
+  model, accepted the proof and rejected a corrupted one. No board was used.
+]
+
+#for own in data.tables {
+  figure(kind: table, caption: own.caption, fitted(include "tables/" + own.name + ".typ"))
+}
+
+#for own in data.plots {
+  figure(kind: image, caption: own.caption, plot(own))
+}
+
+#heading(level: 2)[Provenance]
+
+frisk #source.frisk_version, sources #raw(source.sources_blake3.slice(0, 12)); #source.toolchain.
+Host: #source.host_cpu, #source.host_triple. The compiler flags and the hashes of each proof and ELF
+file are in `provenance.json`, and the raw samples in `samples.csv`.

@@ -1,0 +1,208 @@
+//! The report's tables. Each says of every point whether its proofs reveal the witness.
+
+use anyhow::Result;
+use frisk_security::Model;
+use itertools::Itertools;
+use polars::prelude::ChunkCompareEq;
+
+use super::figures::Figures;
+use crate::experiment::Target;
+use crate::results::{Assessed, Results};
+use crate::table::{Column, Table};
+
+pub const NAMES: [&str; 5] = ["parameters", "security", "cost", "memory", "failures"];
+
+pub struct Captioned {
+    pub name: &'static str,
+    pub caption: String,
+    pub table: Table,
+}
+
+fn with_points<'a>(
+    points: impl IntoIterator<Item = &'a Assessed> + Clone,
+    columns: Vec<Column>,
+) -> Table {
+    let mut all = vec![
+        Column::text("point", "Point", points.clone().into_iter().map(|point| &point.point)),
+        Column::text("witness", "Witness", points.into_iter().map(Assessed::witness)),
+    ];
+    all.extend(columns);
+    Table(all)
+}
+
+/// The reason beside each impossible point, if there is one.
+pub fn status(points: &[Assessed]) -> Option<Column> {
+    let statuses = points.iter().map(|point| &point.status);
+    statuses
+        .clone()
+        .any(|status| status != "ok")
+        .then(|| Column::text("status", "Status", statuses))
+}
+
+/// The parameters that differ between points, and the rest as text.
+pub fn parameters(points: &[Assessed]) -> (Table, String) {
+    let settings: Vec<_> = points.iter().map(|point| point.params.columns()).collect();
+    let (mut columns, mut shared) = (Vec::new(), Vec::new());
+    for key in settings.iter().flatten().map(|(key, _)| key).unique() {
+        let values = settings
+            .iter()
+            .map(|own| own.iter().find(|(own, _)| own == key).map(|(_, value)| value));
+        match values.clone().all_equal_value() {
+            Ok(Some(value)) => shared.push(format!("{key} = {value}")),
+            // The witness column says as much.
+            _ if key == "zero_knowledge" => {}
+            _ => {
+                let (group, title) = key.split_once('.').unwrap_or(("", key));
+                let numeric = values.clone().flatten().all(|value| value.parse::<f64>().is_ok());
+                let column = Column::numbers(key, &heading(title), values);
+                columns.push(Column { numeric, ..column.under(&heading(group)) });
+            }
+        }
+    }
+    let shape = |key, title, of: fn(&frisk_security::Air) -> u64| {
+        Column::numbers(key, title, points.iter().map(|point| point.air.as_ref().map(of)))
+            .under("Trace")
+    };
+    columns.extend([
+        shape("rows", "Rows", |air| air.rows.get()),
+        shape("columns", "Columns", |air| air.columns as u64),
+        shape("constraints", "Constraints", |air| air.constraints as u64),
+    ]);
+    (with_points(points, columns), shared.join(", "))
+}
+
+/// `final_poly_len` as `Final poly len`.
+pub fn heading(key: &str) -> String {
+    key.chars()
+        .enumerate()
+        .map(|(at, c)| {
+            if at == 0 {
+                c.to_ascii_uppercase()
+            } else if c == '_' {
+                ' '
+            } else {
+                c
+            }
+        })
+        .collect()
+}
+
+/// Bits under each of `models`, and the term that binds the conjectured ones.
+pub fn security(points: &[Assessed], models: &[Model]) -> Table {
+    let bounds = |model| {
+        points.iter().map(move |point| point.security.as_ref().map(|report| report.bound(model)))
+    };
+    let mut columns = Vec::new();
+    for &model in models {
+        let title = if model == Model::Quantum {
+            "Quantum (estimate)".to_owned()
+        } else {
+            heading(model.name())
+        };
+        let bits = bounds(model).map(|bound| bound.map(|bound| bound.bits));
+        columns.push(Column::numbers(model.name(), &title, bits).under("Bits of security"));
+    }
+    let binding =
+        bounds(Model::Conjectured).map(|bound| bound.map_or("", |bound| bound.binding.name()));
+    columns.push(Column::text("bound_by", "Bound by (conjectured)", binding));
+    with_points(points, columns)
+}
+
+fn figure(key: &str, title: &str, values: Vec<Option<f64>>, decimals: usize) -> Column {
+    Column::numbers(
+        key,
+        title,
+        values.into_iter().map(|value| value.map(|value| format!("{value:.decimals$}"))),
+    )
+}
+
+pub fn cost(results: &Results, figures: &Figures) -> Result<Table> {
+    let bits = results
+        .points
+        .iter()
+        .map(|point| point.security.as_ref().map(|report| report.bound(Model::Conjectured).bits));
+    let mut columns = vec![
+        Column::numbers("conjectured_bits", "Bits (conj.)", bits),
+        figure("proof_kb", "Proof (KB)", figures.proof_kb()?, 1),
+        figure("host_prove_ms", "Prove (ms)", figures.get(Target::Host, "prove_ms", 1.0)?, 0)
+            .under("Host"),
+        figure("host_verify_ms", "Verify (ms)", figures.get(Target::Host, "ms", 1.0)?, 2)
+            .under("Host"),
+    ];
+    for (core, group) in figures.cores() {
+        for (column, key, title, unit) in
+            [("cycles", "mcycles", "Cycles (M)", 1e6), ("ms", "ms", "Verify (ms)", 1.0)]
+        {
+            let key = format!("{}_emulated_{key}", core.name());
+            columns.push(figure(&key, title, figures.get(core, column, unit)?, 1).under(group));
+        }
+    }
+    Ok(with_points(&results.points, columns).without_empty_columns())
+}
+
+fn memory(results: &Results, figures: &Figures) -> Result<Table> {
+    let mut columns = Vec::new();
+    for (core, group) in figures.cores() {
+        for (column, title) in
+            [("stack", "Stack"), ("ram", "RAM"), ("sram_code", "Hot code"), ("flash", "Flash")]
+        {
+            let values = figures.get(core, &format!("{column}_bytes"), 1e3)?;
+            let key = format!("{}_emulated_{column}_kb", core.name());
+            columns.push(figure(&key, &format!("{title} (KB)"), values, 1).under(group));
+        }
+    }
+    Ok(with_points(&results.points, columns).without_empty_columns())
+}
+
+fn failures(results: &Results) -> Result<Table> {
+    let failed = results.frame.filter(&results.frame.column("status")?.str()?.not_equal("ok"))?;
+    let text = |name| -> Result<Vec<_>> {
+        Ok(failed.column(name)?.str()?.iter().map(Option::unwrap_or_default).collect())
+    };
+    let by_name = results
+        .points
+        .iter()
+        .map(|point| (point.point.as_str(), point))
+        .collect::<std::collections::HashMap<_, _>>();
+    let points: Vec<_> = text("point")?.into_iter().map(|name| by_name[name]).collect();
+    let columns = vec![
+        Column::text("target", "Target", text("target")?),
+        Column::text("status", "Reason", text("status")?),
+    ];
+    Ok(with_points(points, columns).without_empty_columns())
+}
+
+/// The tables that these results have anything for.
+pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
+    let (parameters, shared) = parameters(&results.points);
+    let models =
+        [Model::Legacy, Model::Conjectured, Model::UniqueDecoding, Model::Johnson, Model::Quantum];
+    let tables = [
+        (parameters, format!("Parameters. Common to all points: {shared}.")),
+        (
+            security(&results.points, &models),
+            "Security of the whole system, rounded down, with the commitment and statement hashes counted. \
+             Unique decoding and Johnson are proven bounds; the legacy formula rests on refuted conjectures."
+                .to_owned(),
+        ),
+        (
+            cost(results, figures)?,
+            "Cost of one proof, from its bytes to the verdict. Host times are medians. Device times are at \
+             150 MHz on one core. 1 KB is 1000 bytes."
+                .to_owned(),
+        ),
+        (
+            memory(results, figures)?,
+            "Memory. RAM is peak stack, heap and static data; hot code takes SRAM beside it. Flash is the \
+             image without its proofs."
+                .to_owned(),
+        ),
+        (failures(results)?, "Rows without a measurement.".to_owned()),
+    ];
+    let captioned = NAMES.into_iter().zip(tables).map(|(name, (table, caption))| Captioned {
+        name,
+        caption,
+        table,
+    });
+    Ok(captioned.filter(|own| own.table.0.len() > 2).collect())
+}

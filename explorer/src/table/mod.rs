@@ -1,0 +1,61 @@
+//! One table type for everything that frisk prints or typesets.
+
+mod export;
+
+pub use export::Format;
+
+#[derive(Clone)]
+pub struct Column {
+    /// Its name in CSV and JSON, and on the terminal.
+    pub key: String,
+    /// Its heading in print.
+    pub title: String,
+    /// A heading that it shares with its neighbours.
+    pub group: String,
+    pub numeric: bool,
+    /// Empty where there is no value.
+    pub cells: Vec<String>,
+}
+
+impl Column {
+    pub fn text(key: &str, title: &str, cells: impl IntoIterator<Item = impl ToString>) -> Self {
+        let cells = cells.into_iter().map(|cell| cell.to_string()).collect();
+        Self {
+            key: key.to_owned(),
+            title: title.to_owned(),
+            group: String::new(),
+            numeric: false,
+            cells,
+        }
+    }
+
+    pub fn numbers(
+        key: &str,
+        title: &str,
+        cells: impl IntoIterator<Item = Option<impl ToString>>,
+    ) -> Self {
+        let cells =
+            cells.into_iter().map(|cell| cell.map(|cell| cell.to_string()).unwrap_or_default());
+        Self { numeric: true, ..Self::text(key, title, cells) }
+    }
+
+    pub fn under(self, group: &str) -> Self {
+        Self { group: group.to_owned(), ..self }
+    }
+}
+
+/// Columns of equal length.
+pub struct Table(pub Vec<Column>);
+
+impl Table {
+    /// Drops the columns that have no value at all.
+    pub fn without_empty_columns(mut self) -> Self {
+        self.0.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));
+        self
+    }
+
+    fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
+        let height = self.0.first().map_or(0, |column| column.cells.len());
+        (0..height).map(|row| self.0.iter().map(|column| column.cells[row].as_str()).collect())
+    }
+}
