@@ -22,6 +22,10 @@ pub const PROVING_SOURCES: &[&str] =
 const FIRMWARE_SOURCES: &[&str] =
     &["Cargo.", "firmware-templates/protocol/", "firmware-templates/runtime/", "verifier-generic/"];
 
+/// With constant hoisting, LLVM 22.1 for RV32 drops the Montgomery reduction from a product with
+/// the constant 2. Every multiplication in BabyBear's quintic extension has one.
+const NO_CONSTANT_HOISTING: &str = "-Cllvm-args=--disable-constant-hoisting";
+
 /// What firmware verifies.
 pub struct Inputs {
     pub context: Vec<u8>,
@@ -120,11 +124,14 @@ impl Crate {
         toolchain: &Toolchain,
     ) -> Result<Self> {
         let Build { opt_level, allocator, code, bitmanip } = settings.build;
-        let mut rustflags = match core {
-            Core::M33 => vec!["-Ctarget-cpu=cortex-m33".to_owned()],
-            Core::Hazard3 if bitmanip => vec!["-Ctarget-feature=+zba,+zbb,+zbs,+zbkb".to_owned()],
-            Core::Hazard3 => Vec::new(),
+        let rustflags: &[&str] = match core {
+            Core::M33 => &["-Ctarget-cpu=cortex-m33"],
+            Core::Hazard3 if bitmanip => {
+                &[NO_CONSTANT_HOISTING, "-Ctarget-feature=+zba,+zbb,+zbs,+zbkb"]
+            }
+            Core::Hazard3 => &[NO_CONSTANT_HOISTING],
         };
+        let mut rustflags: Vec<_> = rustflags.iter().copied().map(String::from).collect();
         let flags =
             format!("-Copt-level={opt_level} -Clto=fat -Ccodegen-units=1 {}", rustflags.join(" "));
         rustflags.extend(toolchain.local_flags(core));
@@ -154,13 +161,7 @@ impl Crate {
         ] {
             files.insert(format!("inputs/{name}.bin"), bytes.clone());
         }
-        Ok(Self {
-            files,
-            name: "firmware",
-            triple: triple(core).to_owned(),
-            rustflags,
-            flags: flags.trim_end().to_owned(),
-        })
+        Ok(Self { files, name: "firmware", triple: triple(core).to_owned(), rustflags, flags })
     }
 
     pub fn key(&self, toolchain: &Toolchain) -> Key {

@@ -40,7 +40,7 @@ pub fn write(folder: &Path, cache: &Cache) -> Result<Table> {
         "name": results.name,
         "provenance": results.provenance,
         "emulated": figures.cores().next().is_some(),
-        "tables": tables.iter().map(|table| json!({ "name": table.name, "caption": table.caption })).collect::<Vec<_>>(),
+        "tables": tables.iter().map(|table| json!({ "name": table.name, "caption": table.caption, "rows": table.table.height() })).collect::<Vec<_>>(),
         "plots": plots,
     });
     let mut sources = outputs.clone();

@@ -27,7 +27,7 @@
   let size = measure(body)
   let dx = if side.x == left { -size.width } else if side.x == right { 0pt } else { -size.width / 2 }
   let dy = if side.y == top { -size.height } else if side.y == bottom { 0pt } else { -size.height / 2 }
-  place(top + left, dx: dx, dy: dy, box(width: size.width + 0.1pt, body))
+  place(top + left, dx: dx, dy: dy, box(width: size.width + 0.1pt, height: size.height, body))
 }))
 
 #let segment(from, to, stroke) = place(top + left, line(start: from, end: to, stroke: stroke))
@@ -43,9 +43,12 @@
   put(width / 2, height + 17pt, bottom, [#title])
 }
 
-#let legend(series, swatch) = stack(dir: ltr, spacing: 1.2em, ..series.enumerate().map(((index, own)) => {
-  [#box(swatch(index)) #own.name]
-}))
+#let legend(series, swatch) = grid(
+  columns: 2 * series.len(),
+  column-gutter: (0.4em, 1.2em) * series.len(),
+  align: horizon,
+  ..series.enumerate().map(((index, own)) => (swatch(index), [#own.name])).flatten(),
+)
 
 #let known(values) = values.filter(value => value != none)
 
@@ -77,9 +80,11 @@
   }))
 }
 
-#let marker(index) = {
-  let style = (fill: colours.at(index), stroke: 0.3pt + white)
-  if index == 0 { circle(radius: 2.6pt, ..style) } else { square(size: 4.8pt, ..style) }
+// The ring stays visible around the square when the two coincide.
+#let marker(index) = if index == 0 {
+  circle(radius: 3.4pt, stroke: 1.1pt + colours.at(index))
+} else {
+  square(size: 3.8pt, fill: colours.at(index))
 }
 
 // Few points are numbered: a line joins each one's marks, and a key names it.
@@ -99,7 +104,7 @@
     }
     x-axis(x-marks, width, height, data.x.name)
     segment((0pt, 0pt), (0pt, height), rule)
-    put(-30pt, height / 2, left, rotate(-90deg, reflow: true, [#data.axis]))
+    put(-30pt, height / 2, left, rotate(-90deg, reflow: true, box(width: height, align(center)[#data.axis])))
     put(width / 2, -6pt, top, legend(data.series, marker))
     for (row, bits) in data.x.values.enumerate() {
       let ys = data.series.map(own => own.values.at(row))

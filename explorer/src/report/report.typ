@@ -12,14 +12,13 @@
 #set par(justify: true)
 #show figure: set block(above: 1.7em, below: 1.7em)
 #show figure.where(kind: table): set figure.caption(position: top)
-#show figure.where(kind: table): set block(breakable: true)
 #show figure.caption: it => block(sticky: it.kind == table, text(size: 9pt, align(left, it)))
 #show table: set par(justify: false)
 
-// A wide table is set smaller, down to 7pt. Beyond that its cells wrap.
+// A wide table is set smaller until it fits.
 #let fitted(body) = context {
   let natural = measure(text(size: 9pt, body)).width
-  text(size: calc.clamp(0.99 * text-width / natural, 7 / 9, 1) * 9pt, body)
+  text(size: calc.min(0.99 * text-width / natural, 1) * 9pt, body)
 }
 
 #text(size: 17pt, weight: "bold", data.name)
@@ -33,7 +32,10 @@ _revealed_ has no zero knowledge: its proofs give the secret away, and it is sho
 ]
 
 #for own in data.tables {
-  figure(kind: table, caption: own.caption, fitted(include "tables/" + own.name + ".typ"))
+  show figure: set block(breakable: own.rows > 20)
+  let body = include "tables/" + own.name + ".typ"
+  // Reasons are sentences, which can wrap.
+  figure(kind: table, caption: own.caption, if own.name == "failures" { text(size: 9pt, body) } else { fitted(body) })
 }
 
 #for own in data.plots {

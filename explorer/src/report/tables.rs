@@ -48,7 +48,7 @@ pub fn parameters(points: &[Assessed]) -> (Table, String) {
             .iter()
             .map(|own| own.iter().find(|(own, _)| own == key).map(|(_, value)| value));
         match values.clone().all_equal_value() {
-            Ok(Some(value)) => shared.push(format!("{key} = {value}")),
+            Ok(Some(value)) => shared.push(format!("{key}\u{a0}=\u{a0}{value}")),
             // The witness column says as much.
             _ if key == "zero_knowledge" => {}
             _ => {
@@ -174,7 +174,11 @@ fn failures(results: &Results) -> Result<Table> {
 
 /// The tables that these results have anything for.
 pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
-    let (parameters, shared) = parameters(&results.points);
+    let (mut parameters, shared) = parameters(&results.points);
+    // A few points that differ in much read better side by side.
+    if parameters.0.len() > 10 && (2..=6).contains(&parameters.height()) {
+        parameters = parameters.transposed("parameter", "Parameter");
+    }
     let models =
         [Model::Legacy, Model::Conjectured, Model::UniqueDecoding, Model::Johnson, Model::Quantum];
     let tables = [

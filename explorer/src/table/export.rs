@@ -98,16 +98,21 @@ impl Table {
         let mut lines = vec![
             format!("columns: {}", self.0.len()),
             format!("align: ({},)", self.aligned("left", "right").join(", ")),
-            "stroke: none, inset: (x: 0.45em, y: 0.35em)".to_owned(),
+            "stroke: none, inset: (x: 0em, y: 0.35em), column-gutter: 1em".to_owned(),
         ];
         let mut header = vec!["table.hline(stroke: 0.8pt)".to_owned()];
+        let (mut start, mut rules) = (0, Vec::new());
         for (span, group) in self.groups() {
-            let rule = if group.is_empty() { "" } else { "stroke: (bottom: 0.4pt), " };
-            // The box narrows the rule, which keeps neighbouring groups apart.
-            let heading =
-                format!("block(width: 100%, {rule}inset: (bottom: 0.35em), {})", quote(group));
-            header.push(if group.is_empty() { format!("table.cell(colspan: {span})[]") } else { format!("table.cell(colspan: {span}, align: center + bottom, inset: (bottom: 0em), {heading})") });
+            header.push(format!("table.cell(colspan: {span}, align: center, {})", quote(group)));
+            if !group.is_empty() {
+                rules.push(format!(
+                    "table.hline(start: {start}, end: {}, stroke: 0.4pt)",
+                    start + span
+                ));
+            }
+            start += span;
         }
+        header.extend(rules);
         let title = |column: &Column| {
             column.title.replacen(" (", "\n(", 1).lines().map(quote).join(" + linebreak() + ")
         };

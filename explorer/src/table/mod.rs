@@ -54,8 +54,20 @@ impl Table {
         self
     }
 
+    /// Rows as columns, headed by the first column's cells.
+    pub fn transposed(&self, key: &str, title: &str) -> Self {
+        let mut columns =
+            vec![Column::text(key, title, self.0.iter().skip(1).map(|column| &column.key))];
+        columns.extend(self.rows().map(|row| Column::text(row[0], row[0], &row[1..])));
+        Self(columns)
+    }
+
+    pub fn height(&self) -> usize {
+        self.0.first().map_or(0, |column| column.cells.len())
+    }
+
     fn rows(&self) -> impl Iterator<Item = Vec<&str>> {
-        let height = self.0.first().map_or(0, |column| column.cells.len());
-        (0..height).map(|row| self.0.iter().map(|column| column.cells[row].as_str()).collect())
+        (0..self.height())
+            .map(|row| self.0.iter().map(|column| column.cells[row].as_str()).collect())
     }
 }

@@ -1,0 +1,123 @@
+//! Real firmware on both emulated cores. The first run of these compiles for several minutes.
+
+use frisk_device::{Emulator, Error, Image, Sample, Session};
+
+use super::*;
+
+const CORES: [(&str, &str); 2] =
+    [("m33", "thumbv8m.main-none-eabihf"), ("hazard3", "riscv32imac-unknown-none-elf")];
+
+fn measure(elf: &[u8], input: u8) -> Result<Sample, Error> {
+    let image = Image::from_elf(elf).unwrap();
+    Session::open(Emulator::new(&image), image.core())?.measure(input)
+}
+
+#[test]
+fn pq128_verifies_everywhere_and_the_points_that_cannot_become_rows() {
+    let folder = Folder::with(
+        "[base]\nextends = \"pq128\"\n\
+         [[variant]]\nname = \"fits\"\n\
+         [[variant]]\nname = \"impossible\"\nextension_degree = 2\n\
+         [[variant]]\nname = \"huge\"\nqueries = 120\nblowup = 2\ngrinding.query = 0\n",
+    );
+    folder.frisk("run e.toml --out out").exits(1).says("4 of 9 rows are ok");
+    let first = folder.read("out/results.csv");
+    let rows = rows(&first);
+    let number = |row: usize, column: &str| rows[row][column].parse::<f64>().unwrap();
+    for (row, (target, source)) in
+        [("host", "host"), ("m33", "emulated"), ("hazard3", "emulated")].into_iter().enumerate()
+    {
+        assert_eq!(
+            [&rows[row]["target"], &rows[row]["source"], &rows[row]["status"]],
+            [target, source, "ok"]
+        );
+        assert!(rows[3 + row]["status"].starts_with("impossible: "));
+        assert_eq!(rows[3 + row]["ms"], "");
+    }
+    assert!(number(0, "prove_ms") > number(0, "ms"));
+    assert_eq!([&rows[0]["cycles"], &rows[0]["ram_bytes"]], ["", ""]);
+    for row in [1, 2] {
+        assert!((number(row, "cycles") / 150e3 - number(row, "ms")).abs() < 1e-5);
+        assert!(number(row, "ram_bytes") > number(row, "stack_bytes") + number(row, "heap_bytes"));
+        assert!(number(row, "sram_code_bytes") > 0.0);
+        assert!(rows[6 + row]["status"].starts_with("does not fit the chip: out of memory"));
+    }
+
+    let samples = super::rows(&folder.read("out/samples.csv"));
+    let rejections: Vec<_> =
+        samples.iter().filter(|sample| sample["operation"] == "reject").collect();
+    assert_eq!(rejections.len(), 2);
+    assert!(rejections.iter().all(|sample| sample["rejection"].starts_with("leg 2: ")));
+    assert!(folder.read("out/tables/failures.md").contains("out of memory"));
+
+    let again = folder.frisk("run e.toml --out out").exits(1);
+    assert!(
+        !again.stderr.contains("compiling") && !again.stderr.contains("proving"),
+        "{}",
+        again.stderr
+    );
+    assert_eq!(folder.read("out/results.csv"), first);
+
+    // The crates that `firmware` writes hold the very programs that were measured, and a fresh
+    // emulator counts the same cycles.
+    folder.frisk("firmware e.toml --out crates").exits(1);
+    for (row, (target, _)) in (1..).zip(CORES) {
+        let elf =
+            std::fs::read(folder.path(&format!("crates/fits-{target}/firmware.elf"))).unwrap();
+        assert_eq!(measure(&elf, 0).unwrap().cost.cycles.to_string(), rows[row]["cycles"]);
+        let hash = format!("{:x}", <sha2::Sha256 as sha2::Digest>::digest(&elf));
+        assert!(folder.read("out/provenance.json").contains(&hash));
+    }
+}
+
+#[test]
+fn a_generated_crate_builds_by_itself_and_its_runtime_reports_every_mishap() {
+    let folder = Folder::new();
+    folder.frisk("firmware pq128 --out crates").exits(0);
+    for (target, triple) in CORES {
+        let name = format!("crates/pq128-{target}");
+        assert!(
+            std::fs::read(folder.path(&name).join("firmware.uf2")).unwrap().starts_with(b"UF2\n")
+        );
+        folder.write(&format!("{name}/src/main.rs"), include_str!("../fixtures/mishaps.rs"));
+
+        // Borrows frisk's build folder, under its lock, to spare compiling the HAL again.
+        let workshop = cache().join("build").join(triple);
+        let lock = std::fs::File::create(workshop.join("lock")).unwrap();
+        lock.lock().unwrap();
+        let mut cargo = Command::new("cargo");
+        cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(workshop.join("target"));
+        let built = cargo.current_dir(folder.path(&name)).env_remove("RUSTFLAGS").output().unwrap();
+        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        let elf =
+            std::fs::read(workshop.join("target").join(triple).join("release/firmware")).unwrap();
+        drop(lock);
+
+        let [idle, stack, heap, delay] = [0, 1, 2, 3].map(|input| measure(&elf, input).unwrap());
+        assert_eq!(idle.rejection.as_deref(), Some("nothing to do"));
+        assert!(idle.cost.stack_bytes < 1000 && idle.cost.cycles < 5000, "{idle:?}");
+        assert!((10_000..11_000).contains(&stack.cost.stack_bytes), "{stack:?}");
+        assert_eq!(
+            [idle.cost.heap_bytes, heap.cost.heap_bytes, heap.cost.live_heap_bytes],
+            [0, 20_000, 20_000]
+        );
+        assert!((99_000..320_000).contains(&delay.cost.cycles), "{delay:?}");
+
+        let [panic, exhaust, overflow, fault] =
+            [4, 5, 6, 7].map(|input| measure(&elf, input).unwrap_err());
+        assert_eq!(panic, Error::Firmware("panic: as asked".into()));
+        assert!(matches!(exhaust, Error::OutOfMemory { requested: 600_000, .. }), "{exhaust}");
+        assert_eq!(overflow, Error::StackOverflow(48 * 1024));
+        assert!(
+            matches!(&fault, Error::Firmware(message) if message.contains(" at 0x")),
+            "{fault}"
+        );
+    }
+}
+
+#[test]
+fn without_a_compiler_run_says_what_to_install() {
+    let ran = Folder::new()
+        .frisk_with("run zkmcu-0", |command| command.env("PATH", "").env_remove("RUSTC"));
+    ran.exits(2).says("rustup.rs");
+}

@@ -1,0 +1,66 @@
+//! `frisk report`, on stored results.
+
+use super::*;
+
+/// A folder with the stored results of format 1 in `r/`, after `edit`.
+fn stored(edit: impl Fn(String) -> String) -> Folder {
+    let folder = Folder::new();
+    for name in ["results.csv", "points.json", "provenance.json"] {
+        let path = repository("explorer/tests/fixtures/v1-results").join(name);
+        folder.write(&format!("r/{name}"), edit(std::fs::read_to_string(path).unwrap()));
+    }
+    folder
+}
+
+#[test]
+fn stored_results_of_format_1_are_typeset_whole() {
+    let folder = stored(|text| text);
+    folder.frisk("report r").exits(0);
+    for file in ["report.pdf", "tables/cost.pdf", "tables/security.pdf", "plots/time.pdf"] {
+        assert!(std::fs::read(folder.path("r").join(file)).unwrap().starts_with(b"%PDF"), "{file}");
+    }
+    assert!(folder.read("r/plots/ram.svg").starts_with("<svg"));
+
+    let m33 = rows(&folder.read("r/results.csv")).into_iter().filter(|row| row["target"] == "m33");
+    let expected: Vec<_> =
+        m33.map(|row| format!("{:.1}", row["cycles"].parse::<f64>().unwrap() / 1e6)).collect();
+    let shown: Vec<_> = rows(&folder.read("r/tables/cost.csv"))
+        .iter()
+        .map(|row| row["m33_emulated_mcycles"].clone())
+        .collect();
+    assert_eq!((shown.len(), &shown), (3, &expected));
+
+    assert!(
+        folder.read("r/tables/parameters.csv").contains("\nwitness,revealed,revealed,hidden\n")
+    );
+    for table in ["security", "cost", "memory"] {
+        let marks: Vec<_> = rows(&folder.read(&format!("r/tables/{table}.csv")))
+            .iter()
+            .map(|row| row["witness"].clone())
+            .collect();
+        assert_eq!(marks, ["revealed", "revealed", "hidden"], "{table}");
+    }
+}
+
+#[test]
+fn markup_in_a_name_stays_text() {
+    let folder = stored(|text| text.replace("pq128 tuned", "#panic() $x_ [*"));
+    folder.frisk("report r").exits(0).prints("#panic() $x_ [*");
+}
+
+#[test]
+fn newer_missing_or_damaged_results_are_refused_by_name() {
+    stored(|text| text.replace("\"format\": 1", "\"format\": 2"))
+        .frisk("report r")
+        .exits(2)
+        .says("format 2");
+    stored(|text| text.replace(",cycles,", ",other,"))
+        .frisk("report r")
+        .exits(2)
+        .says("results.csv is damaged");
+    stored(|text| text.replace("\npq128 tuned,", "\nstranger,"))
+        .frisk("report r")
+        .exits(2)
+        .says("`stranger`");
+    Folder::new().frisk("report .").exits(2).says("holds no results");
+}

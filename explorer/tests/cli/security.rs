@@ -1,0 +1,89 @@
+//! The soundness table and claims.
+
+use super::*;
+
+fn assess(config: &str) -> Value {
+    Folder::new().frisk(&format!("security {config} --format json")).exits(0).json().remove(0)
+}
+
+#[track_caller]
+fn assert_near(value: &Value, expected: f64) {
+    assert!((value.as_f64().unwrap() - expected).abs() < 0.05, "{value} is not {expected}");
+}
+
+#[test]
+fn zkmcu_f_has_79_bits_bound_by_the_queries() {
+    let point = assess("zkmcu-f");
+    for (model, bits) in [("legacy", 81.0), ("conjectured", 79.2), ("proven", 43.4)] {
+        assert_near(&point["bits"][model], bits);
+        assert_eq!(point["binding"][model], "query");
+    }
+    assert_near(&point["legs"][0]["terms"]["conjectured"]["statement_hash"], 92.7);
+    assert_near(&point["legs"][0]["terms"]["conjectured"]["commitment_hash"], 123.6);
+    assert_eq!(point["zero_knowledge"], false);
+}
+
+#[test]
+fn pq128_has_128_bits_and_zero_knowledge() {
+    let point = assess("pq128");
+    assert!(point["bits"]["conjectured"].as_f64().unwrap() >= 128.0);
+    assert_eq!(point["zero_knowledge"], true);
+}
+
+#[test]
+fn the_shape_is_the_real_air_s() {
+    let shape = &assess("zkmcu-f")["shape"];
+    // Poseidon2's 298 columns and 282 constraints, the direction, and 49 constraints of our own.
+    assert_eq!(
+        [&shape["rows"], &shape["columns"], &shape["constraints"], &shape["degree"]],
+        [16, 299, 331, 3]
+    );
+}
+
+#[test]
+fn every_format_rounds_down_and_marks_a_revealed_witness() {
+    for format in ["table", "csv", "markdown", "typst", "latex"] {
+        let ran = Folder::new().frisk(&format!("security zkmcu-0 --format {format}")).exits(0);
+        // The bound is 61.8138.
+        ran.prints("61.81").prints("revealed");
+    }
+    let four_goldilocks = "[base]\nextends = \"pq128\"\nfield = \"goldilocks\"\nextension_degree = 3\ndigest_width = 4\n";
+    Folder::with(four_goldilocks).frisk("security e.toml").exits(0).prints("127.99");
+}
+
+#[test]
+fn security_needs_no_compiler() {
+    Folder::new().frisk_with("security pq128", |command| command.env("PATH", "")).exits(0);
+}
+
+#[test]
+fn a_claim_that_does_not_hold_fails_the_check_and_says_why() {
+    let folder = Folder::with(
+        "[base]\nextends = \"zkmcu-f\"\n[[claim]]\nmodel = \"conjectured\"\nat_least = 128\n",
+    );
+    folder
+        .frisk("check e.toml")
+        .exits(1)
+        .says("e.toml:3:")
+        .says("79.18 conjectured bits, not 128")
+        .says("bind");
+    let folder = Folder::with("[base]\nextends = \"zkmcu-f\"\n[[claim]]\nzero_knowledge = true\n");
+    folder.frisk("check e.toml").exits(1).says("reveal the witness");
+}
+
+#[test]
+fn where_selects_the_points_of_a_claim() {
+    let check = |selection: &str| {
+        let variants =
+            "[[variant]]\nname = \"a\"\n[[variant]]\nname = \"b\"\ngrinding.query = 20\n";
+        let claim =
+            format!("[[claim]]\nmodel = \"legacy\"\nat_least = 60\nwhere = {{ {selection} }}\n");
+        Folder::with(&format!("{BASE}{variants}[sweep]\nqueries = [20, 30, 40]\n{claim}"))
+            .frisk("check e.toml")
+    };
+    check("queries = [30, 40]").exits(0);
+    check("variant = \"b\"").exits(0);
+    check("grinding.query = 20, legs = [\"blake3\"]").exits(0);
+    check("variant = \"a\"").exits(1).says("a/queries=20");
+    check("queries = 25").exits(2).says("selects no point");
+}
