@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bits, Field, Hash};
+use crate::{Bits, Field, Hash, Model};
 
 impl Hash {
     /// The birthday bound on a Merkle node.
@@ -40,16 +40,14 @@ impl StatementHash {
         Bits::new(field.bits(self.capacity))
     }
 
-    pub(crate) fn classical(self, field: Field) -> Bits {
-        self.collision(field).min(self.search(field))
-    }
-
-    pub(crate) fn quantum(self, field: Field) -> Bits {
-        quantum_collision(self.collision(field)).min(quantum_search(self.search(field)))
-    }
-
-    fn search(self, field: Field) -> Bits {
-        self.preimage(field).min(self.inversion(field))
+    /// The cheapest of those attacks.
+    pub fn bound(self, field: Field, model: Model) -> Bits {
+        let (collision, search) =
+            (self.collision(field), self.preimage(field).min(self.inversion(field)));
+        match model {
+            Model::Quantum => quantum_collision(collision).min(quantum_search(search)),
+            _ => collision.min(search),
+        }
     }
 }
 

@@ -3,13 +3,18 @@
 //! A [`Protocol`] and the shape of an [`Air`] make a checked [`System`], which gives a [`Report`].
 //! `docs/security.md` states each model's assumptions.
 
+mod cost;
+mod derivation;
 mod hashes;
 mod params;
 mod plonky3;
 mod report;
+mod soundcalc;
 mod system;
 
+pub use cost::Cost;
+pub use derivation::Derivation;
 pub use hashes::StatementHash;
 pub use params::{Air, Field, Grinding, Hash, PowerOfTwo, Protocol};
-pub use report::{Bits, Bound, LegReport, Model, Report, Term, Terms};
+pub use report::{Bits, Bound, LegReport, Model, Remainder, Report, Term, Terms};
 pub use system::{Impossible, System};

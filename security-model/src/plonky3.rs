@@ -1,13 +1,12 @@
 //! The protocol's rounds, as `p3-security` counts them.
 
 use p3_security::fri::{self, FriRegime};
-use p3_security::proximity::{alpha_ldr_m, alpha_udr};
+use p3_security::proximity::{LDR_M_CAP, alpha_ldr_m, alpha_udr, compute_upper_m};
 use p3_security::report::{
     ALI_LABEL, BATCH_LABEL, DEEP_LABEL, LDT_COMMIT_LABEL, LDT_LABEL, LDT_QUERY_LABEL,
 };
 use p3_security::{
-    ErrorBits, GrindingSites, InstanceShape, LowDegreeTest, Regime, RegimeReport, StarkAirParams,
-    stark,
+    ErrorBits, GrindingSites, InstanceShape, LowDegreeTest, RegimeReport, StarkAirParams, stark,
 };
 
 use crate::{Bits, Grinding, Protocol, System, Term, Terms};
@@ -111,10 +110,10 @@ pub(crate) fn conjectured(system: &System) -> Terms {
     rounds(&stark::conjectured_security_report(&fri, &air, &shape, &[], &sites))
 }
 
-/// FRI without any Johnson radius to try, for when only unique decoding is asked for.
-struct UniqueOnly(FriRegime);
+/// FRI with one Johnson radius, by its multiplicity m, or with none.
+struct AtRadius(FriRegime, Option<usize>);
 
-impl LowDegreeTest for UniqueOnly {
+impl LowDegreeTest for AtRadius {
     fn log_blowup(&self) -> usize {
         self.0.log_blowup
     }
@@ -123,8 +122,8 @@ impl LowDegreeTest for UniqueOnly {
         self.0.proven_error_udr(air, shape)
     }
 
-    fn best_ldr(&self, _: &StarkAirParams, _: &InstanceShape) -> Option<(usize, ErrorBits)> {
-        None
+    fn best_ldr(&self, air: &StarkAirParams, shape: &InstanceShape) -> Option<(usize, ErrorBits)> {
+        self.1.map(|m| (m, fri::proven_error_ldr_m(&self.0, air, shape, m)))
     }
 
     fn conjectured_error(&self, shape: &InstanceShape) -> ErrorBits {
@@ -134,21 +133,51 @@ impl LowDegreeTest for UniqueOnly {
 
 pub(crate) fn unique_decoding(system: &System) -> Terms {
     let inputs @ Inputs { fri, air, shape, sites } = Inputs::of(system, Bits::ZERO);
-    let report = stark::proven_security_report(&UniqueOnly(fri), &air, &shape, &[], &sites);
+    let report = stark::proven_security_report(&AtRadius(fri, None), &air, &shape, &[], &sites);
     let agreement = alpha_udr(shape.log_trace_length, fri.log_blowup, air.max_combo);
     inputs.proven(&report.udr, agreement, fri::commit_phase_error_udr(&fri, &shape))
 }
 
-/// Plonky3 picks the radius with the best total, so the terms depend on the `commitment` hash.
-pub(crate) fn johnson(system: &System, commitment: Bits) -> Terms {
-    let inputs @ Inputs { fri, air, shape, sites } = Inputs::of(system, commitment);
-    let report = stark::proven_security_report(&fri, &air, &shape, &[], &sites).ldr;
-    match report.as_ref().map(|report| (report, report.regime)) {
-        Some((report, Regime::ListDecoding { m })) => {
-            let commit = fri::commit_phase_error_ldr_m(&fri, &shape, m);
-            inputs.proven(report, alpha_ldr_m(fri.log_blowup, m), commit)
-        }
-        // A trace of a few rows leaves no radius to choose.
-        _ => Terms::from([(Term::Query, Bits::ZERO)]),
+impl Inputs {
+    fn johnson_at(&self, m: usize) -> Terms {
+        let Self { fri, air, shape, sites } = self;
+        let report =
+            stark::proven_security_report(&AtRadius(*fri, Some(m)), air, shape, &[], sites).ldr;
+        let commit = fri::commit_phase_error_ldr_m(fri, shape, m);
+        self.proven(&report.expect("one radius was given"), alpha_ldr_m(fri.log_blowup, m), commit)
     }
+
+    /// The m that Plonky3 picks: the largest with the best total, the commitment hash included.
+    ///
+    /// Plonky3 tries up to a thousand. A larger m raises the query term and lowers all others, so
+    /// bisection finds the same one where they cross.
+    fn multiplicity(&self) -> Option<usize> {
+        let most =
+            compute_upper_m(1 << self.shape.log_trace_length, self.air.max_combo).min(LDR_M_CAP);
+        let rising_and_falling = |m| {
+            let mut terms = self.johnson_at(m);
+            let cap = Bits::new(self.shape.collision_resistance as f64);
+            (terms.remove(&Term::Query).map(|query| query.min(cap)), terms.into_values().min())
+        };
+        let (mut low, mut high) = (3, most);
+        while low + 1 < high {
+            let middle = low.midpoint(high);
+            let (rising, falling) = rising_and_falling(middle);
+            *(if rising <= falling { &mut low } else { &mut high }) = middle;
+        }
+        (low..=high).max_by_key(|&m| {
+            let (rising, falling) = rising_and_falling(m);
+            rising.min(falling)
+        })
+    }
+}
+
+/// `None` if the trace is too short to leave any radius.
+pub(crate) fn johnson_multiplicity(system: &System, commitment: Bits) -> Option<usize> {
+    Inputs::of(system, commitment).multiplicity()
+}
+
+pub(crate) fn johnson(system: &System, commitment: Bits) -> Terms {
+    let inputs = Inputs::of(system, commitment);
+    inputs.multiplicity().map_or(Terms::from([(Term::Query, Bits::ZERO)]), |m| inputs.johnson_at(m))
 }

@@ -101,6 +101,10 @@ named! {
         Johnson = "johnson",
         /// The better of [`Self::UniqueDecoding`] and [`Self::Johnson`].
         Proven = "proven",
+        /// A second opinion on [`Self::UniqueDecoding`], by soundcalc's formulas.
+        SoundcalcUdr = "soundcalc_udr",
+        /// A second opinion on [`Self::Johnson`], by soundcalc's formulas.
+        SoundcalcJbr = "soundcalc_jbr",
         /// An estimate: the conjectured terms under generic quantum search.
         Quantum = "quantum",
     }
@@ -145,12 +149,6 @@ impl Bound {
         let (binding, bits) = weakest.unwrap_or((Term::Query, Bits::ZERO));
         Self { bits, binding }
     }
-
-    /// Legs have independent transcripts, so a cheat can attack them one after the other: their
-    /// work adds, and their bits don't. The strongest leg counts.
-    pub(crate) fn of_legs(legs: impl Iterator<Item = Self>) -> Option<Self> {
-        legs.reduce(|best, leg| if leg.bits > best.bits { leg } else { best })
-    }
 }
 
 /// Every term of one leg.
@@ -182,7 +180,38 @@ pub struct Report {
 
 impl Report {
     /// The security of the whole system.
+    ///
+    /// Legs have independent transcripts, so a cheat can attack them one after the other: their
+    /// work adds, and their bits don't. The strongest leg counts.
     pub fn bound(&self, model: Model) -> Bound {
-        Bound::of_legs(self.legs.iter().map(|leg| leg.bound(model))).unwrap_or(Bound::of_leg([]))
+        let legs = self.legs.iter().map(|leg| leg.bound(model));
+        legs.max_by_key(|bound| bound.bits).unwrap_or(Bound::of_leg([]))
     }
+
+    /// What is left if `broken` turns out to have no security at all.
+    pub fn without(&self, broken: Hash, model: Model) -> Remainder {
+        let standing = self.legs.iter().filter(|leg| leg.hash != broken);
+        let terms = standing.filter_map(|leg| leg.terms.get(&model));
+        let proof = |terms: &Terms| {
+            let own = terms.iter().filter(|(term, _)| **term != Term::StatementHash);
+            own.map(|(_, &bits)| bits).min()
+        };
+        let statement = terms.clone().find_map(|terms| terms.get(&Term::StatementHash).copied());
+        let proof = terms.filter_map(proof).max().unwrap_or(Bits::ZERO);
+        let system = match statement {
+            Some(_) if broken == Hash::Poseidon2 => Bits::ZERO,
+            Some(statement) => proof.min(statement),
+            None => proof,
+        };
+        Remainder { proof, system }
+    }
+}
+
+/// The security that outlives one hash.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Remainder {
+    /// Of the other legs, as proofs that the constraints hold.
+    pub proof: Bits,
+    /// Of the whole. The tree and the nullifier are Poseidon2 in every leg, and fall with it.
+    pub system: Bits,
 }

@@ -1,6 +1,7 @@
 //! A protocol over an AIR, checked, and what follows from the two.
 
 use crate::hashes::{quantum_collision, quantum_search};
+use crate::soundcalc::{Radius, Regime};
 use crate::{
     Air, Bits, Bound, Field, Hash, LegReport, Model, PowerOfTwo, Protocol, Report, Term, Terms,
     plonky3,
@@ -117,70 +118,67 @@ impl System {
         self.air.hash_bits.unwrap_or(hash.collision_bits(self.protocol.field))
     }
 
+    /// log2 of the arity of each FRI round. The last folds what is left.
+    pub fn log_fold_arities(&self) -> impl Iterator<Item = usize> + use<> {
+        let total = self.committed_rows().log() - self.protocol.final_poly_len.log();
+        let most = self.protocol.folding_arity.log();
+        (0..total).step_by(most).map(move |done| most.min(total - done))
+    }
+
     /// The terms of one leg under one model.
     pub fn terms(&self, hash: Hash, model: Model) -> Terms {
-        let commitment = self.commitment_bits(hash);
+        let mut commitment = self.commitment_bits(hash);
         let mut terms = match model {
             Model::Legacy => plonky3::legacy(self),
             Model::Conjectured => plonky3::conjectured(self),
             Model::UniqueDecoding => plonky3::unique_decoding(self),
             Model::Johnson => plonky3::johnson(self, commitment),
             Model::Proven => {
-                return better(
-                    self.terms(hash, Model::UniqueDecoding),
-                    self.terms(hash, Model::Johnson),
-                );
+                let [unique, johnson] =
+                    [Model::UniqueDecoding, Model::Johnson].map(|own| self.terms(hash, own));
+                return if johnson.values().min() > unique.values().min() {
+                    johnson
+                } else {
+                    unique
+                };
             }
-            Model::Quantum => return self.quantum(commitment),
+            Model::SoundcalcUdr => Regime::new(self, Radius::Unique).terms(),
+            Model::SoundcalcJbr => Regime::new(self, Radius::Johnson).terms(),
+            // Fiat-Shamir makes cheating a round a search, grinding included.
+            Model::Quantum => {
+                commitment = quantum_collision(commitment);
+                plonky3::conjectured(self)
+                    .into_iter()
+                    .map(|(term, bits)| (term, quantum_search(bits)))
+                    .collect()
+            }
         };
         terms.insert(Term::CommitmentHash, commitment);
-        let statement = self.air.statement_hash.map(|hash| hash.classical(self.protocol.field));
+        let statement = self.air.statement_hash.map(|hash| hash.bound(self.protocol.field, model));
         terms.extend(statement.map(|bits| (Term::StatementHash, bits)));
         terms
     }
 
-    /// Fiat-Shamir makes cheating a round a search, grinding included.
-    fn quantum(&self, commitment: Bits) -> Terms {
-        let rounds =
-            plonky3::conjectured(self).into_iter().map(|(term, bits)| (term, quantum_search(bits)));
-        let statement = self.air.statement_hash.map(|hash| hash.quantum(self.protocol.field));
-        rounds
-            .chain([(Term::CommitmentHash, quantum_collision(commitment))])
-            .chain(statement.map(|bits| (Term::StatementHash, bits)))
-            .collect()
+    /// The leg that counts: legs differ only by their hash, so it is one with the strongest.
+    pub fn strongest_leg(&self) -> Hash {
+        let legs = self.protocol.legs.iter().copied();
+        legs.max_by_key(|&hash| self.commitment_bits(hash)).expect("a system has a leg")
     }
 
     /// The security of the whole system under one model.
     pub fn bound(&self, model: Model) -> Bound {
-        let legs = self.protocol.legs.iter().map(|&hash| Bound::of_leg(self.terms(hash, model)));
-        Bound::of_legs(legs).unwrap_or(Bound::of_leg([]))
+        Bound::of_leg(self.terms(self.strongest_leg(), model))
     }
 
     /// Every term of every leg under every model.
     pub fn report(&self) -> Report {
-        let leg = |&hash: &Hash| {
-            let mut terms = std::collections::BTreeMap::<Model, Terms>::new();
-            for &model in Model::ALL {
-                let own = match model {
-                    // The search for the Johnson radius is the slow part; don't repeat it.
-                    Model::Proven => better(
-                        terms[&Model::UniqueDecoding].clone(),
-                        terms[&Model::Johnson].clone(),
-                    ),
-                    _ => self.terms(hash, model),
-                };
-                terms.insert(model, own);
-            }
-            LegReport { hash, terms }
+        let leg = |&hash: &Hash| LegReport {
+            hash,
+            terms: Model::ALL.iter().map(|&model| (model, self.terms(hash, model))).collect(),
         };
         Report {
             zero_knowledge: self.is_zero_knowledge(),
             legs: self.protocol.legs.iter().map(leg).collect(),
         }
     }
-}
-
-/// The regime whose weakest term is stronger.
-fn better(first: Terms, second: Terms) -> Terms {
-    if second.values().min() > first.values().min() { second } else { first }
 }
