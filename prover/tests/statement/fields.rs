@@ -1,20 +1,25 @@
 //! Every extension, hash and permutation width proves and verifies.
 
+use frisk_security::Hash;
 use frisk_verifier::field::*;
 use frisk_verifier::leg::{Revealing, Scheme, Sha256};
 use frisk_verifier::statement::*;
+use p3_field::BasedVectorSpace;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
 
-/// Proves with Plonky3's hashes and verifies with ours.
+/// Proves with Plonky3's hashes and verifies with ours. The size must be as predicted.
 fn round_trip<I: Instance, Proved: Scheme<Field = I::Field>, Checked: Scheme<Field = I::Field>>(
     depth: usize,
+    (extension_degree, hash, hiding): (usize, Hash, bool),
 ) {
     let params = Params { digest_width: I::WIDEST_DIGEST, tree_depth: depth, ..PARAMS };
     let vote = Vote::<I>::new(params.digest_width, depth);
     let proof = vote.prove(params, &[frisk_prover::Leg::new::<Proved>()], 0);
+    let predicted = cost::predict::<I>(params, extension_degree, &[hash], hiding).proof_bytes;
+    assert!((predicted / proof.len() as f64 - 1.0).abs() < 0.03, "{predicted} for {}", proof.len());
     let legs = [Leg::<I>::new::<Checked>()];
     let verifier = Verifier::new(params, &legs).unwrap();
     assert_eq!(verifier.verify(&vote.context, &proof), Ok(vote.nullifier));
@@ -26,7 +31,11 @@ macro_rules! round_trips {
     ($($name:ident: $instance:ty, $scheme:ident<$extension:ty, $hash:ident<$field:ty>>, depth $depth:literal;)*) => {$(
         #[test]
         fn $name() {
-            round_trip::<$instance, $scheme<$extension, $hash<$field, Stock>>, $scheme<$extension, $hash<$field, Tuned>>>($depth);
+            round_trip::<$instance, $scheme<$extension, $hash<$field, Stock>>, $scheme<$extension, $hash<$field, Tuned>>>($depth, (
+                <$extension as BasedVectorSpace<$field>>::DIMENSION,
+                Hash::$hash,
+                stringify!($scheme) == "Hiding",
+            ));
         }
     )*};
 }

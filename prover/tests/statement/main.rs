@@ -1,5 +1,7 @@
 //! Prover and verifier together. One test program, because each leg type is slow to compile.
 
+mod cost;
+mod coverage;
 mod fields;
 mod format;
 mod privacy;
