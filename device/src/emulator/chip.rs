@@ -30,7 +30,7 @@ pub(super) struct Chip {
     pub stopped: Option<String>,
     cache: FlashCache,
     fetched_line: u32,
-    /// The last peripheral register accessed, and how many times in a row.
+    /// The last peripheral register accessed, and how many times it was read since.
     polled: (u32, u32),
 }
 
@@ -92,8 +92,10 @@ impl Chip {
             self.cycles += self.cache.stall(address) + self.cache.stall(address + len - 1);
             return false;
         }
-        self.polled =
-            (address, if address == self.polled.0 { self.polled.1.saturating_add(1) } else { 0 });
+        self.polled = (
+            address,
+            if address == self.polled.0 && !is_write { self.polled.1.saturating_add(1) } else { 0 },
+        );
         if self.polled.1 > MOST_POLLS && !matches!(address, TIMER_RAW_HIGH | TIMER_RAW_LOW) {
             self.stop(format!("it waits for ever on the register at {address:#010x}"));
         }

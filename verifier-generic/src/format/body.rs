@@ -15,6 +15,7 @@ use crate::rejection::Reason;
 
 /// Claimed values of one batch, per matrix and opening point.
 type Claims<E> = Vec<Vec<Vec<E>>>;
+type Fri<F, E, T> = FriProof<E, ExtensionMmcs<F, E, T>, F, Vec<BatchMultiOpening<F, T>>>;
 
 /// The parts of a Plonky3 proof that the config does not fix.
 pub(crate) struct Body<F: BaseField, E: ExtensionField<F>, T: Tree<F>> {
@@ -23,7 +24,7 @@ pub(crate) struct Body<F: BaseField, E: ExtensionField<F>, T: Tree<F>> {
     pub claims: OpenedValues<E>,
     /// The claimed values of the random codewords, per batch.
     pub codeword_claims: Vec<Claims<E>>,
-    pub fri: FriProof<E, ExtensionMmcs<F, E, T>, F, Vec<BatchMultiOpening<F, T>>>,
+    pub fri: Fri<F, E, T>,
 }
 
 impl<F: BaseField, E: ExtensionField<F>, T: Tree<F>> Body<F, E, T> {
