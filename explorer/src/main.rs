@@ -1,15 +1,18 @@
 //! The `frisk` command. Data flows one way: experiment, points, proofs, firmware, samples,
 //! results, tables.
 
+mod advice;
 mod build;
 mod cache;
 mod commands;
 mod embedded;
 mod experiment;
+mod explain;
 mod files;
 mod measure;
 mod report;
 mod results;
+mod solve;
 mod statement;
 mod table;
 

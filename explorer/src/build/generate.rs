@@ -132,9 +132,13 @@ impl Crate {
             Core::Hazard3 => &[NO_CONSTANT_HOISTING],
         };
         let mut rustflags: Vec<_> = rustflags.iter().copied().map(String::from).collect();
-        let flags =
+        let mut flags =
             format!("-Copt-level={opt_level} -Clto=fat -Ccodegen-units=1 {}", rustflags.join(" "));
         rustflags.extend(toolchain.local_flags(core));
+        // Its `core` is not the one that rustup ships, byte for byte, so cycles can differ a little.
+        if rustflags.iter().any(|flag| flag.starts_with("--sysroot")) {
+            flags += " --sysroot=(built from rust-src)";
+        }
         let values = context! {
             params => Value::from_iter(numbers(settings)),
             opt_level => if opt_level.is_ascii_digit() { opt_level.to_string() } else { format!("\"{opt_level}\"") },

@@ -5,12 +5,16 @@ mod firmware;
 mod report;
 mod run;
 mod security;
+mod solve;
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use frisk_security::Model;
 
+use crate::advice::{Advice, binds};
 use crate::experiment::{Claim, Experiment, Point};
 use crate::note;
 use crate::table::{Format, Table};
@@ -21,6 +25,8 @@ pub enum Command {
     Check(check::Args),
     /// Show how secure each point is
     Security(security::Args),
+    /// Find the cheapest parameters that reach a level of security. Compiles nothing
+    Solve(solve::Args),
     /// Write a standalone firmware crate per point and core, with its ELF and UF2
     Firmware(firmware::Args),
     /// Prove, build, measure and typeset every point
@@ -34,6 +40,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(&args),
             Self::Security(args) => security::run(&args),
+            Self::Solve(args) => solve::run(&args),
             Self::Firmware(args) => firmware::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Report(args) => report::run(&args),
@@ -80,6 +87,12 @@ impl Output {
     }
 }
 
+fn model_parser() -> impl TypedValueParser<Value = Model> {
+    PossibleValuesParser::new(Model::ALL.iter().map(|model| model.name())).try_map(|name| {
+        Model::ALL.iter().copied().find(|model| model.name() == name).ok_or("not a model")
+    })
+}
+
 /// A reader that has had enough, as `head` does, is no error.
 fn print(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
@@ -88,7 +101,7 @@ fn print(text: &str) -> Result<()> {
     }
 }
 
-/// Says what is wrong, ten lines at most, and whether all is well.
+/// Says what is wrong, ten things at most, and whether all is well.
 fn complain(mut problems: impl Iterator<Item = String>) -> bool {
     let shown = problems.by_ref().take(10).inspect(|problem| note!("{problem}")).count();
     match problems.count() {
@@ -123,12 +136,12 @@ fn breaches(claim: &Claim, point: &Point) -> Vec<String> {
         && let bound = system.bound(model)
         && bound.bits < claimed
     {
-        breaches.push(format!(
-            "{} {model} bits, not {}; the {} term binds",
-            bound.bits,
-            claimed.get(),
-            bound.binding
-        ));
+        let Advice { raise, idle } = Advice::new(&point.settings, system, model);
+        let advice: String =
+            [raise].iter().chain(&idle).map(|line| format!("\n  - {line}")).collect();
+        let (bits, claimed) = (bound.bits, claimed.get());
+        breaches
+            .push(format!("{bits} {model} bits, not {claimed}: {}{advice}", binds(bound.binding)));
     }
     if claim.zero_knowledge && !system.is_zero_knowledge() {
         breaches.push(if system.protocol().zero_knowledge {

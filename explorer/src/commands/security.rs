@@ -3,20 +3,27 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use frisk_security::{Air, Bits, LegReport, Model, Term};
+use frisk_security::{Air, Bits, Hash, Model, Remainder, Term, Terms};
 use serde::Serialize;
 
-use super::{Input, Output, Verdict, all_possible};
-use crate::experiment::Settings;
-use crate::files;
+use super::{Input, Output, Verdict, all_possible, model_parser};
+use crate::experiment::{Point, Settings};
+use crate::explain::{Explanation, Line};
 use crate::report::tables;
 use crate::results::Assessed;
-use crate::table::Format;
+use crate::table::{Column, Format, Table};
+use crate::{files, note};
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     input: Input,
+    /// Show each term with its inputs and source, what would raise the bits, and what buys nothing
+    #[arg(long)]
+    explain: bool,
+    /// The models to show in the table and to explain [default: all]
+    #[arg(long, value_delimiter = ',', value_parser = model_parser())]
+    model: Vec<Model>,
     #[command(flatten)]
     output: Output,
 }
@@ -31,39 +38,103 @@ struct Json<'a> {
     shape: Option<Air>,
     bits: BTreeMap<Model, Bits>,
     binding: BTreeMap<Model, Term>,
-    legs: &'a [LegReport],
+    legs: Vec<JsonLeg<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    explanation: Vec<Explanation>,
+}
+
+#[derive(Serialize)]
+struct JsonLeg<'a> {
+    hash: Hash,
+    terms: &'a BTreeMap<Model, Terms>,
+    bits: BTreeMap<Model, Bits>,
+    if_broken: BTreeMap<Model, Remainder>,
+}
+
+fn per_model<T>(value: impl Fn(Model) -> Option<T>) -> BTreeMap<Model, T> {
+    Model::ALL.iter().filter_map(|&model| Some((model, value(model)?))).collect()
 }
 
 impl<'a> Json<'a> {
-    fn new(point: &'a Assessed) -> Self {
-        let bounds = point
-            .security
-            .iter()
-            .flat_map(|report| Model::ALL.iter().map(|&model| (model, report.bound(model))));
-        let (bits, binding) =
-            bounds.map(|(model, bound)| ((model, bound.bits), (model, bound.binding))).unzip();
+    fn new((point, explanation): (&'a Assessed, Vec<Explanation>)) -> Self {
+        let report = point.security.as_ref();
+        let legs = report.iter().flat_map(|report| &report.legs).map(|leg| JsonLeg {
+            hash: leg.hash,
+            terms: &leg.terms,
+            bits: per_model(|model| Some(leg.bound(model).bits)),
+            if_broken: per_model(|model| Some(report?.without(leg.hash, model))),
+        });
         Self {
             point: &point.point,
             params: &point.params,
             status: &point.status,
             zero_knowledge: point.hides_witness(),
             shape: point.air,
-            bits,
-            binding,
-            legs: point.security.as_ref().map_or(&[], |report| &report.legs),
+            bits: per_model(|model| Some(report?.bound(model).bits)),
+            binding: per_model(|model| Some(report?.bound(model).binding)),
+            legs: legs.collect(),
+            explanation,
         }
     }
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let experiment = args.input.load()?;
+    let models = if args.model.is_empty() { Model::ALL } else { &args.model };
     let points = Assessed::all(&experiment.points);
-    if args.output.format == Format::Json {
-        super::print(&files::json(&points.iter().map(Json::new).collect::<Vec<_>>())?)?;
-    } else {
-        let mut table = tables::security(&points, Model::ALL);
-        table.0.extend(tables::status(&points));
-        args.output.print(&table)?;
+    let explain = |point: &Point| -> Vec<_> {
+        let system = point.system.iter().filter(|_| args.explain);
+        system
+            .flat_map(|system| {
+                models.iter().map(|&model| Explanation::new(&point.settings, system, model))
+            })
+            .collect()
+    };
+    let explained = points.iter().zip(experiment.points.iter().map(explain));
+
+    match args.output.format {
+        Format::Json => super::print(&files::json(&explained.map(Json::new).collect::<Vec<_>>())?)?,
+        format if args.explain && format != Format::Table => {
+            args.output.print(&terms(&explained.collect::<Vec<_>>()))?
+        }
+        _ => {
+            let mut table = tables::security(&points, models);
+            table.0.extend(tables::status(&points));
+            args.output.print(&table)?;
+            for (point, explanations) in explained {
+                for explanation in explanations {
+                    super::print(&format!("\n{}, {}", point.point, explanation.text()?))?;
+                }
+            }
+        }
     }
     Ok(Verdict::of(all_possible(&experiment)))
+}
+
+/// A row per point, model, leg and term. The advice has no place in a table, and goes to stderr.
+fn terms(explained: &[(&Assessed, Vec<Explanation>)]) -> Table {
+    let mut rows: Vec<(&Assessed, Model, &Line)> = Vec::new();
+    for (point, explanations) in explained {
+        for explanation in explanations {
+            rows.extend(explanation.terms.iter().map(|line| (*point, explanation.model, line)));
+            for remark in explanation.remarks() {
+                note!("{}, {}: {remark}", point.point, explanation.model);
+            }
+        }
+    }
+    let lines = rows.iter().map(|(_, _, line)| line);
+    let columns = vec![
+        Column::text("model", "Model", rows.iter().map(|(_, model, _)| model)),
+        Column::text("leg", "Leg", lines.clone().map(|line| line.leg)),
+        Column::text("term", "Term", lines.clone().map(|line| line.term)),
+        Column::numbers("bits", "Bits", lines.clone().map(|line| Some(line.bits))),
+        Column::text(
+            "binds",
+            "Binds",
+            lines.clone().map(|line| if line.binds { "yes" } else { "no" }),
+        ),
+        Column::text("inputs", "Inputs", lines.clone().map(|line| &line.derivation.inputs)),
+        Column::text("source", "Source", lines.map(|line| line.derivation.source)),
+    ];
+    tables::with_points(rows.iter().map(|(point, ..)| *point), columns)
 }

@@ -16,8 +16,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::claim::Claim;
 use self::keys::Assignment;
+pub use self::keys::MAX_QUERIES;
 use self::node::{Node, Parsed};
-pub use self::point::Point;
+pub use self::point::{Point, system};
 pub use self::settings::{Build, Placement, Settings};
 use self::source::{Origin, Source};
 use self::sweep::{Choice, MAX_POINTS};
@@ -59,6 +60,8 @@ pub struct Experiment {
     pub name: String,
     /// At least one of them is possible.
     pub points: Vec<Point>,
+    /// The keys of `[sweep]`.
+    pub swept: Vec<&'static str>,
     pub targets: Vec<Target>,
     pub claims: Vec<Claim>,
 }
@@ -108,7 +111,9 @@ impl Experiment {
         let name = sections.name.map_or_else(|| Ok(root.origin.source.stem()), Node::text)?;
         let base = sections.base.map_or(Ok(Vec::new()), |base| layer(base.entries()?, 0))?;
         let axes = sections.sweep.map_or(Ok(Vec::new()), sweep::axes)?;
-        let variants = sections.variants.map_or(Ok(Vec::new()), |list| variants(list, &axes))?;
+        let swept = axes.iter().flatten().flat_map(|choice| &choice.assignments);
+        let swept: Vec<_> = swept.map(|assignment| assignment.key).unique().collect();
+        let variants = sections.variants.map_or(Ok(Vec::new()), |list| variants(list, &swept))?;
         let points = cross(&name, &base, &variants, &axes, &sections.base.unwrap_or(root).origin)?;
 
         let targets =
@@ -125,7 +130,7 @@ impl Experiment {
                 .origin
                 .error("this claim's `where` selects no point; compare it with the sweep"));
         }
-        Ok(Self { name, points, targets, claims })
+        Ok(Self { name, points, swept, targets, claims })
     }
 }
 
@@ -160,14 +165,7 @@ fn inherited(extends: &Node, depth: usize) -> Parsed<Vec<Assignment>> {
     }
 }
 
-fn variants(list: &Node, axes: &[Vec<Choice>]) -> Parsed<Vec<Choice>> {
-    let swept: Vec<_> = axes
-        .iter()
-        .flatten()
-        .flat_map(|choice| &choice.assignments)
-        .map(|own| own.key)
-        .unique()
-        .collect();
+fn variants(list: &Node, swept: &[&str]) -> Parsed<Vec<Choice>> {
     let mut variants: Vec<Choice> = Vec::new();
     for variant in list.items()? {
         let (name, entries): (Vec<_>, Vec<_>) =

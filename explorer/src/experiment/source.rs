@@ -95,10 +95,13 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", self.origin, self.message)?;
         let number = self.origin.line();
-        match self.origin.source.text.lines().nth(number - 1) {
-            Some(line) => write!(f, "\n{number:>6} | {line:.160}"),
-            None => Ok(()),
-        }
+        let Some(line) = self.origin.source.text.lines().nth(number - 1) else { return Ok(()) };
+        // A lone carriage return or a no-break space is often the mistake, and can't be seen.
+        let is_invisible =
+            |c: char| (c.is_control() || c.is_whitespace()) && !matches!(c, ' ' | '\t');
+        let shown =
+            |c: char| if is_invisible(c) { format!("<U+{:04X}>", u32::from(c)) } else { c.into() };
+        write!(f, "\n{number:>6} | {}", line.chars().take(160).map(shown).join(""))
     }
 }
 

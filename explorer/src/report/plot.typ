@@ -130,9 +130,34 @@
   })
 }
 
+// A panel per point, two to a row, with a bar per term and the point's advice below.
+#let panels(data) = {
+  let (width, pitch, margin) = (5.2cm, 10pt, 70pt)
+  let marks = ticks(0, 1.2 * calc.max(..data.panels.map(own => own.terms.map(term => term.last())).flatten()))
+  let panel(own) = block(width: width + margin + 8pt, {
+    let height = own.terms.len() * pitch + 4pt
+    strong(own.title)
+    block(above: 5pt, below: 0pt, pad(left: margin, bottom: 30pt, box(width: width, height: height, {
+      x-axis(marks, width, height, data.axis)
+      for (row, (term, bits)) in own.terms.enumerate() {
+        let (y, length) = (2pt + (row + 0.5) * pitch, along(marks, bits, width))
+        let fill = colours.at(int(term == own.binding))
+        put(-4pt, y, left, [#term])
+        place(top + left, dy: y - 3.8pt, rect(width: length, height: 7.6pt, fill: fill))
+        put(length + 2pt, y, right, box(fill: white, outset: 1pt, text(size: 0.82em, fixed(bits, data.decimals))))
+      }
+      segment((0pt, 0pt), (0pt, height), rule)
+    })))
+    text(size: 0.88em, list(tight: true, body-indent: 0.3em, ..own.remarks))
+  })
+  let key = legend(((name: "Term"), (name: "Term that binds")), index => square(size: 6pt, fill: colours.at(index)))
+  let columns = calc.min(2, data.panels.len())
+  grid(columns: columns, gutter: 12pt, grid.cell(colspan: columns, align: center, key), ..data.panels.map(panel))
+}
+
 #let plot(data) = {
   set text(size: 8.5pt)
   set par(justify: false, leading: 0.35em)
   set align(left)
-  context box(if data.x == none { bars(data) } else { marks(data) })
+  context box(if data.panels != () { panels(data) } else if data.x == none { bars(data) } else { marks(data) })
 }

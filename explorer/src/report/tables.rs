@@ -10,7 +10,7 @@ use crate::experiment::Target;
 use crate::results::{Assessed, Results};
 use crate::table::{Column, Table};
 
-pub const NAMES: [&str; 5] = ["parameters", "security", "cost", "memory", "failures"];
+pub const NAMES: [&str; 6] = ["parameters", "security", "legs", "cost", "memory", "failures"];
 
 pub struct Captioned {
     pub name: &'static str,
@@ -18,7 +18,8 @@ pub struct Captioned {
     pub table: Table,
 }
 
-fn with_points<'a>(
+/// `columns`, after the name and the witness mark of each row's point.
+pub fn with_points<'a>(
     points: impl IntoIterator<Item = &'a Assessed> + Clone,
     columns: Vec<Column>,
 ) -> Table {
@@ -78,7 +79,7 @@ pub fn heading(key: &str) -> String {
         .map(|(at, c)| {
             if at == 0 {
                 c.to_ascii_uppercase()
-            } else if c == '_' {
+            } else if c == '_' || c == '.' {
                 ' '
             } else {
                 c
@@ -94,10 +95,13 @@ pub fn security(points: &[Assessed], models: &[Model]) -> Table {
     };
     let mut columns = Vec::new();
     for &model in models {
-        let title = if model == Model::Quantum {
-            "Quantum (estimate)".to_owned()
-        } else {
-            heading(model.name())
+        let title = match model {
+            Model::UniqueDecoding => "Unique (Plonky3)".to_owned(),
+            Model::Johnson => "Johnson (Plonky3)".to_owned(),
+            Model::SoundcalcUdr => "Unique (soundcalc)".to_owned(),
+            Model::SoundcalcJbr => "Johnson (soundcalc)".to_owned(),
+            Model::Quantum => "Quantum (estimate)".to_owned(),
+            _ => heading(model.name()),
         };
         let bits = bounds(model).map(|bound| bound.map(|bound| bound.bits));
         columns.push(Column::numbers(model.name(), &title, bits).under("Bits of security"));
@@ -106,6 +110,35 @@ pub fn security(points: &[Assessed], models: &[Model]) -> Table {
         bounds(Model::Conjectured).map(|bound| bound.map_or("", |bound| bound.binding.name()));
     columns.push(Column::text("bound_by", "Bound by (conjectured)", binding));
     with_points(points, columns)
+}
+
+/// A row per leg of each point that has several.
+fn legs(points: &[Assessed]) -> Table {
+    let mut rows = Vec::new();
+    for point in points {
+        for report in point.security.iter().filter(|report| report.legs.len() > 1) {
+            rows.extend(
+                report
+                    .legs
+                    .iter()
+                    .map(|leg| (point, leg, report.without(leg.hash, Model::Conjectured))),
+            );
+        }
+    }
+    let falls = "If its hash falls";
+    let columns = vec![
+        Column::text("leg", "Leg", rows.iter().map(|(_, leg, _)| leg.hash)),
+        Column::numbers(
+            "alone",
+            "Alone",
+            rows.iter().map(|(_, leg, _)| Some(leg.bound(Model::Conjectured).bits)),
+        ),
+        Column::numbers("other_legs", "Other legs", rows.iter().map(|(.., left)| Some(left.proof)))
+            .under(falls),
+        Column::numbers("system", "System", rows.iter().map(|(.., left)| Some(left.system)))
+            .under(falls),
+    ];
+    with_points(rows.iter().map(|(point, ..)| *point), columns).without_empty_columns()
 }
 
 fn figure(key: &str, title: &str, values: Vec<Option<f64>>, decimals: usize) -> Column {
@@ -179,14 +212,20 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
     if parameters.0.len() > 10 && (2..=6).contains(&parameters.height()) {
         parameters = parameters.transposed("parameter", "Parameter");
     }
-    let models =
-        [Model::Legacy, Model::Conjectured, Model::UniqueDecoding, Model::Johnson, Model::Quantum];
+    let models: Vec<_> =
+        Model::ALL.iter().copied().filter(|&model| model != Model::Proven).collect();
     let tables = [
         (parameters, format!("Parameters. Common to all points: {shared}.")),
         (
             security(&results.points, &models),
             "Security of the whole system, rounded down, with the commitment and statement hashes counted. \
-             Unique decoding and Johnson are proven bounds; the legacy formula rests on refuted conjectures."
+             The unique-decoding and Johnson bounds are proven, and counted by two tools; the legacy formula rests on refuted conjectures."
+                .to_owned(),
+        ),
+        (
+            legs(&results.points),
+            "Conjectured bits of each leg alone, and what is left if its hash falls. The tree and the nullifier \
+             are Poseidon2 in every leg, so no other leg saves the system from Poseidon2's fall."
                 .to_owned(),
         ),
         (

@@ -51,10 +51,14 @@ impl Assessed {
             .map_or(self.params.protocol.zero_knowledge, |report| report.zero_knowledge)
     }
 
-    /// The mark that every table carries.
     pub fn witness(&self) -> &'static str {
-        if self.hides_witness() { "hidden" } else { "revealed" }
+        witness(self.hides_witness())
     }
+}
+
+/// The mark that every table carries.
+pub fn witness(is_hidden: bool) -> &'static str {
+    if is_hidden { "hidden" } else { "revealed" }
 }
 
 /// `points.json`.

@@ -87,6 +87,7 @@ fn a_mistake_is_reported_with_its_line_and_a_fix() {
         ("grinding.ood = 27", 7, "at most 26"),
         ("extends = \"pq182\"", 7, "pq128"),
         ("queries = 21", 7, "not valid TOML"),
+        ("tree_depth =\u{a0}3", 7, "tree_depth =<U+00A0>3"),
         ("[sweeps]", 7, "did you mean `sweep`?"),
         ("[sweep]", 7, "is empty"),
         ("[sweep]\nqueries = []", 8, "at least one value"),
@@ -132,6 +133,17 @@ fn an_impossible_point_in_a_sweep_becomes_a_row_with_its_reason() {
         "impossible: BabyBear has no extension of degree 3; use 4, 5 or 8"
     );
     assert_eq!((rows[0]["conjectured"].as_str(), rows[1]["status"].as_str()), ("", "ok"));
+}
+
+#[test]
+fn every_example_in_the_docs_checks() {
+    let docs = std::fs::read_to_string(repository("docs/experiments.md")).unwrap();
+    let examples: Vec<_> =
+        docs.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    assert_eq!(examples.len(), 2);
+    for example in examples {
+        Folder::with(example).frisk("check e.toml").exits(0);
+    }
 }
 
 #[test]

@@ -12,6 +12,7 @@ fn measure(elf: &[u8], input: u8) -> Result<Sample, Error> {
     Session::open(Emulator::new(&image), image.core())?.measure(input)
 }
 
+/// BabyBear⁵ on Hazard3 also shows that the compiler flag against a miscompilation still works.
 #[test]
 fn pq128_verifies_everywhere_and_the_points_that_cannot_become_rows() {
     let folder = Folder::with(
@@ -120,4 +121,14 @@ fn without_a_compiler_run_says_what_to_install() {
     let ran = Folder::new()
         .frisk_with("run zkmcu-0", |command| command.env("PATH", "").env_remove("RUSTC"));
     ran.exits(2).says("rustup.rs");
+}
+
+#[test]
+fn run_measures_and_then_fails_if_a_claim_does_not_hold() {
+    let claim = "[[claim]]\nmodel = \"proven\"\nat_least = 128\n";
+    let folder = Folder::with(&format!(
+        "[base]\nextends = \"pq128\"\n[measure]\ntargets = \"m33\"\n{claim}"
+    ));
+    folder.frisk("run e.toml").exits(1).says("proven bits, not 128").says("1 of 1 rows are ok");
+    assert!(folder.path("results/e/plots/terms.pdf").exists());
 }

@@ -4,6 +4,7 @@ mod experiments;
 mod firmware;
 mod report;
 mod security;
+mod solve;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -16,7 +16,13 @@ fn stored(edit: impl Fn(String) -> String) -> Folder {
 fn stored_results_of_format_1_are_typeset_whole() {
     let folder = stored(|text| text);
     folder.frisk("report r").exits(0);
-    for file in ["report.pdf", "tables/cost.pdf", "tables/security.pdf", "plots/time.pdf"] {
+    for file in [
+        "report.pdf",
+        "tables/cost.pdf",
+        "tables/security.pdf",
+        "plots/time.pdf",
+        "plots/terms.pdf",
+    ] {
         assert!(std::fs::read(folder.path("r").join(file)).unwrap().starts_with(b"%PDF"), "{file}");
     }
     assert!(folder.read("r/plots/ram.svg").starts_with("<svg"));
@@ -28,17 +34,19 @@ fn stored_results_of_format_1_are_typeset_whole() {
         .iter()
         .map(|row| row["m33_emulated_mcycles"].clone())
         .collect();
-    assert_eq!((shown.len(), &shown), (3, &expected));
+    assert_eq!((shown.len(), &shown), (4, &expected));
 
     assert!(
-        folder.read("r/tables/parameters.csv").contains("\nwitness,revealed,revealed,hidden\n")
+        folder
+            .read("r/tables/parameters.csv")
+            .contains("\nwitness,revealed,revealed,hidden,hidden\n")
     );
     for table in ["security", "cost", "memory"] {
         let marks: Vec<_> = rows(&folder.read(&format!("r/tables/{table}.csv")))
             .iter()
             .map(|row| row["witness"].clone())
             .collect();
-        assert_eq!(marks, ["revealed", "revealed", "hidden"], "{table}");
+        assert_eq!(marks, ["revealed", "revealed", "hidden", "hidden"], "{table}");
     }
 }
 

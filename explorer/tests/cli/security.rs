@@ -24,10 +24,12 @@ fn zkmcu_f_has_79_bits_bound_by_the_queries() {
 }
 
 #[test]
-fn pq128_has_128_bits_and_zero_knowledge() {
-    let point = assess("pq128");
-    assert!(point["bits"]["conjectured"].as_f64().unwrap() >= 128.0);
-    assert_eq!(point["zero_knowledge"], true);
+fn the_pq128_configs_have_128_bits_and_zero_knowledge() {
+    for (config, model) in [("pq128", "conjectured"), ("pq128-proven", "proven")] {
+        let point = assess(config);
+        assert!(point["bits"][model].as_f64().unwrap() >= 128.0);
+        assert_eq!(point["zero_knowledge"], true);
+    }
 }
 
 #[test]
@@ -66,7 +68,8 @@ fn a_claim_that_does_not_hold_fails_the_check_and_says_why() {
         .exits(1)
         .says("e.toml:3:")
         .says("79.18 conjectured bits, not 128")
-        .says("bind");
+        .says("the queries bind")
+        .says("16 commit grinding bits add 0");
     let folder = Folder::with("[base]\nextends = \"zkmcu-f\"\n[[claim]]\nzero_knowledge = true\n");
     folder.frisk("check e.toml").exits(1).says("reveal the witness");
 }
@@ -86,4 +89,47 @@ fn where_selects_the_points_of_a_claim() {
     check("grinding.query = 20, legs = [\"blake3\"]").exits(0);
     check("variant = \"a\"").exits(1).says("a/queries=20");
     check("queries = 25").exits(2).says("selects no point");
+}
+
+#[test]
+fn explain_marks_the_binding_term_and_names_what_helps_and_what_does_not() {
+    let ran = Folder::new().frisk("security zkmcu-f --explain --model conjectured").exits(0);
+    let marked: Vec<_> = ran.stdout.lines().filter(|line| line.contains("<- binds")).collect();
+    assert!(
+        matches!(marked[..], [line] if line.contains("64 queries, blowup 2, grinding 17") && line.contains("2025/2010"))
+    );
+    ran.prints("16 commit grinding bits add 0: the queries bind at 79.18")
+        .prints("one more query (+0.97)")
+        .prints("if blake3 falls, 79.18 bits are left")
+        .prints("the tree and the nullifier fall too");
+
+    let rows =
+        rows(&Folder::new().frisk("security zkmcu-f --explain --format csv").exits(0).stdout);
+    // Eight models, two legs and seven terms, but legacy has no commit term.
+    assert_eq!(rows.len(), 8 * 2 * 7 - 2);
+    assert!(rows.iter().all(|row| !row["inputs"].is_empty() && !row["source"].is_empty()));
+}
+
+#[test]
+fn json_has_the_second_opinion_and_what_outlives_each_hash() {
+    let point = assess("zkmcu-f");
+    assert_near(&point["bits"]["soundcalc_udr"], 43.56);
+    assert_near(&point["bits"]["soundcalc_jbr"], 45.79);
+    assert_near(&point["bits"]["quantum"], 39.59);
+    let [poseidon2, blake3] = [0, 1].map(|leg| &point["legs"][leg]["if_broken"]["conjectured"]);
+    assert_near(&poseidon2["proof"], 79.18);
+    assert_near(&poseidon2["system"], 0.0);
+    assert_near(&blake3["system"], 79.18);
+}
+
+#[test]
+fn another_stark_is_assessed_by_its_shape_and_cannot_be_run() {
+    let air = "[base.air]\nrows = 16\ncolumns = 8\nconstraints = 8\ndegree = 2\nopening_points = 2\nhash_bits = 30\n";
+    let folder = Folder::with(&format!("{BASE}{air}[[claim]]\nzero_knowledge = true\n"));
+    let point = folder.frisk("security e.toml --format json").exits(0).json().remove(0);
+    assert_near(&point["legs"][0]["terms"]["conjectured"]["ali"], 120.0);
+    assert_near(&point["bits"]["conjectured"], 30.0);
+    assert!(point["legs"][0]["terms"]["conjectured"].get("statement_hash").is_none());
+    folder.frisk("check e.toml").exits(1).says("hiding needs 56 rows");
+    folder.frisk("run e.toml").exits(2).says("can't prove");
 }

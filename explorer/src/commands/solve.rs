@@ -1,0 +1,157 @@
+//! `frisk solve`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use frisk_security::{Bits, Hash, Model};
+use itertools::Itertools;
+
+use super::{Input, Output, Verdict, model_parser};
+use crate::experiment::Settings;
+use crate::report::tables::heading;
+use crate::solve::{Knob, Limits, Objective, Problem, Solution};
+use crate::table::{Column, Table};
+use crate::{files, note};
+
+/// The RP2350's RAM, less the stack's reserve and about 140 KB of hot code.
+const CHIP_RAM_BYTES: u64 = 355_000;
+/// About five seconds of proving.
+const PROVER_CALLS: u64 = 3_500_000;
+/// Each starting point is a search of its own.
+const MOST_STARTS: usize = 64;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// The level to reach
+    #[arg(long, value_parser = bits)]
+    bits: Bits,
+    /// The model to count it under
+    #[arg(long, default_value = "conjectured", value_parser = model_parser())]
+    model: Model,
+    /// Keys to keep at the experiment's value. Swept keys are always held
+    #[arg(long, value_enum, value_name = "KEY", value_delimiter = ',')]
+    hold: Vec<Knob>,
+    /// The largest proof [default: no limit]
+    #[arg(long, value_name = "N")]
+    max_proof_bytes: Option<u64>,
+    /// The most estimated verifier RAM [default: 355000; no limit with [base.air]]
+    #[arg(long, value_name = "N")]
+    max_ram_bytes: Option<u64>,
+    /// The most prover hash calls, grinding included [default: 3500000; no limit with [base.air]]
+    #[arg(long, value_name = "N")]
+    max_prover_calls: Option<u64>,
+    /// The cost that ranks the front
+    #[arg(long, value_enum, default_value = "verifier")]
+    minimize: Objective,
+    /// Write the best solution to this file, as a config
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+fn bits(text: &str) -> Result<Bits, &'static str> {
+    let bits = text.parse().ok().filter(|&bits| bits > 0.0 && bits <= 1024.0);
+    bits.map(Bits::new).ok_or("give a number above 0 and at most 1024")
+}
+
+pub fn run(args: &Args) -> Result<Verdict> {
+    let experiment = args.input.load()?;
+    ensure!(
+        experiment.points.len() <= MOST_STARTS,
+        "solve searches from each of the {} points, and takes at most {MOST_STARTS}; remove the keys that it should search from [sweep]",
+        experiment.points.len()
+    );
+    if let Some(out) = &args.out {
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        let is_input = real(out).is_some() && real(out) == real(&args.input.experiment);
+        ensure!(!is_input, "--out would replace the experiment itself; name another file");
+    }
+    let starts: Vec<_> = experiment.points.into_iter().map(|point| point.settings).collect();
+    let is_ours = starts.iter().all(|start| start.air.is_none());
+    let limit = |given: Option<u64>, default: Option<u64>| {
+        given.or(default.filter(|_| is_ours)).map_or(f64::INFINITY, |limit| limit as f64)
+    };
+    let problem = Problem {
+        starts,
+        held: experiment
+            .swept
+            .iter()
+            .filter_map(|key| Knob::of_key(key))
+            .chain(args.hold.clone())
+            .collect(),
+        model: args.model,
+        bits: args.bits,
+        limits: Limits {
+            proof_bytes: limit(args.max_proof_bytes, None),
+            ram_bytes: limit(args.max_ram_bytes, Some(CHIP_RAM_BYTES)),
+            prover_calls: limit(args.max_prover_calls, Some(PROVER_CALLS)),
+        },
+    };
+
+    let front = problem.front(args.minimize);
+    let Some(best) = front.first() else {
+        note!("{}", problem.diagnosis());
+        return Ok(Verdict::Failed);
+    };
+    args.output.print(&table(&front, args.model))?;
+    note!("The Pareto front, best first. Costs are predicted from the shape, not measured.");
+    if let Some(out) = &args.out {
+        files::write(out, config(&best.settings, args)?.as_bytes())?;
+        note!("wrote the first row to {}", out.display());
+    }
+    Ok(Verdict::Fine)
+}
+
+fn table(front: &[Solution], model: Model) -> Table {
+    let settings: Vec<_> = front.iter().map(|solution| solution.settings.columns()).collect();
+    let witness = front.iter().map(|own| crate::results::witness(own.system.is_zero_knowledge()));
+    let mut columns = vec![Column::text("witness", "Witness", witness)];
+    for (key, _) in &settings[0] {
+        let values = settings
+            .iter()
+            .map(|own| own.iter().find(|(own, _)| own == key).map(|(_, value)| value));
+        let is_searched = Knob::of_key(key)
+            .is_some_and(|knob| knob != Knob::DigestWidth || front[0].settings.air.is_none());
+        if is_searched || !values.clone().all_equal() {
+            columns.push(Column {
+                numeric: is_searched,
+                ..Column::numbers(key, &heading(key), values)
+            });
+        }
+    }
+    columns.push(Column::numbers(
+        "bits",
+        "Bits",
+        front.iter().map(|own| Some(own.system.bound(model).bits)),
+    ));
+    let mut predicted = |key: &str, cost: &dyn Fn(&Solution) -> Option<f64>| {
+        columns.push(
+            Column::numbers(key, &heading(key), front.iter().map(|own| cost(own).map(f64::round)))
+                .under("Predicted"),
+        );
+    };
+    predicted("proof_bytes", &|own| Some(own.cost.proof_bytes));
+    for hash in [Hash::Poseidon2, Hash::Blake3, Hash::Sha256] {
+        let leg = |own: &Solution| own.settings.protocol.legs.iter().position(|&leg| leg == hash);
+        predicted(&format!("{hash}_calls"), &|own| Some(own.cost.verifier_calls[leg(own)?]));
+    }
+    predicted("ram_bytes", &|own| Some(own.cost.ram_bytes));
+    predicted("prover_calls", &|own| Some(own.cost.prover_calls));
+    Table(columns).without_empty_columns()
+}
+
+/// The settings as an experiment file that claims what was asked for.
+fn config(settings: &Settings, args: &Args) -> Result<String> {
+    let mut text = String::from("# Found by `frisk solve`.\n[base]\n");
+    for (key, value) in toml::Table::try_from(settings)? {
+        text += &format!("{key} = {value}\n");
+    }
+    text += &format!("\n[[claim]]\nmodel = \"{}\"\nat_least = {}\n", args.model, args.bits.get());
+    if settings.protocol.zero_knowledge {
+        text += "zero_knowledge = true\n";
+    }
+    Ok(text)
+}
