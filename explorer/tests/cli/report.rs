@@ -51,6 +51,19 @@ fn stored_results_of_format_1_are_typeset_whole() {
 }
 
 #[test]
+fn the_readme_shows_the_committed_cycles() {
+    let read = |path| std::fs::read_to_string(repository(path)).unwrap();
+    let (readme, rows) =
+        (read("README.md"), rows(&read("experiments/results/stock-vs-tuned/results.csv")));
+    for point in rows.chunks(3) {
+        let [m33, hazard3] =
+            [1, 2].map(|target| point[target]["cycles"].parse::<f64>().unwrap() / 1e6);
+        let cells = format!("| {m33:.1} M | {hazard3:.1} M |");
+        assert!(readme.contains(&cells), "{cells}");
+    }
+}
+
+#[test]
 fn markup_in_a_name_stays_text() {
     let folder = stored(|text| text.replace("pq128 tuned", "#panic() $x_ [*"));
     folder.frisk("report r").exits(0).prints("#panic() $x_ [*");
