@@ -1,23 +1,25 @@
 //! What would raise a point's bits, and which of its settings buy nothing. Each answer comes from
 //! changing one setting and counting again.
 
-use frisk_security::{Bits, Bound, Grinding, Hash, Model, PowerOfTwo, System, Term};
+use frisk_security::{Bits, Bound, Grinding, Hash, Model, PowerOfTwo, Protocol, System, Term};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::experiment::{self, Settings};
-
-/// Less than this does not show in two decimals.
-const NOTICEABLE: f64 = 0.01;
+use crate::experiment::{self, MAX_BLOWUP, MAX_GRINDING, MAX_QUERIES, Settings};
 
 /// One grinding site.
 pub type Site = fn(&mut Grinding) -> &mut usize;
 pub const SITES: [(&str, Site); 4] = [
-    ("commit", |grinding| &mut grinding.commit),
-    ("batch", |grinding| &mut grinding.batch),
-    ("ood", |grinding| &mut grinding.ood),
-    ("query", |grinding| &mut grinding.query),
+    ("grinding.commit", |grinding| &mut grinding.commit),
+    ("grinding.batch", |grinding| &mut grinding.batch),
+    ("grinding.ood", |grinding| &mut grinding.ood),
+    ("grinding.query", |grinding| &mut grinding.query),
 ];
+
+/// `grinding.commit` as "commit grinding".
+fn site_name(key: &str) -> String {
+    key.rsplit('.').join(" ")
+}
 
 /// "the queries bind", and so on.
 pub fn binds(term: Term) -> String {
@@ -63,22 +65,25 @@ impl Trial<'_> {
     fn bits_with(&self, change: impl FnOnce(&mut Settings)) -> Option<Bits> {
         let mut settings = self.settings.clone();
         change(&mut settings);
+        let Protocol { queries, blowup, mut grinding, .. } = settings.protocol;
+        let grinds_too_much = SITES.iter().any(|(_, site)| *site(&mut grinding) > MAX_GRINDING);
+        if queries > MAX_QUERIES || blowup.get() > MAX_BLOWUP as u64 || grinds_too_much {
+            return None;
+        }
         Some(experiment::system(&settings).ok()?.bound(self.model).bits)
     }
 
     fn raise(&self, system: &System) -> String {
         let (protocol, mut options) = (&self.settings.protocol, Vec::new());
         let mut attempt = |what: String, change: &dyn Fn(&mut Settings)| {
-            let gain = self.bits_with(change).map_or(0.0, |bits| bits.get() - self.now.bits.get());
-            if gain >= NOTICEABLE {
-                options.push(format!("{what} (+{})", Bits::new(gain + 1e-9)));
+            let shown = self.bits_with(change).map_or(0.0, Bits::rounded_down);
+            if shown > self.now.bits.rounded_down() {
+                options.push(format!("{what} (+{:.2})", shown - self.now.bits.rounded_down()));
             }
         };
         attempt("one more query".into(), &|own| own.protocol.queries += 1);
-        for (name, site) in SITES {
-            attempt(format!("one more {name} grinding bit"), &|own| {
-                *site(&mut own.protocol.grinding) += 1
-            });
+        for (name, site) in SITES.map(|(key, site)| (site_name(key), site)) {
+            attempt(format!("one more {name} bit"), &|own| *site(&mut own.protocol.grinding) += 1);
         }
         for blowup in
             [protocol.blowup.log() + 1, protocol.blowup.log() - 1].map(PowerOfTwo::from_log)
@@ -135,11 +140,11 @@ impl Trial<'_> {
                     if spare == 1 { "adds" } else { "add" }
                 )),
             };
-        for (name, site) in SITES {
+        for (name, site) in SITES.map(|(key, site)| (site_name(key), site)) {
             let has = *site(&mut { protocol.grinding });
             let needs =
                 least(0, has, |bits| keeps(&|own| *site(&mut own.protocol.grinding) = bits));
-            surplus(has, needs, &format!("{name} grinding bit"), &format!("{name} grinding bits"));
+            surplus(has, needs, &format!("{name} bit"), &format!("{name} bits"));
         }
         let needs =
             least(1, protocol.queries, |queries| keeps(&|own| own.protocol.queries = queries));

@@ -14,7 +14,7 @@ use crate::{
 pub enum Impossible {
     #[error("{field} has no extension of degree {degree}; use {}, {} or {}", .offered[0], .offered[1], .offered[2])]
     Extension { field: Field, degree: usize, offered: [usize; 3] },
-    #[error("{rows} committed rows at this blowup need a domain of 2^{log_domain} points, and {field} has 2^{}; lower the blowup", .field.two_adicity())]
+    #[error("{rows} committed rows at this blowup need a domain of 2^{log_domain} points, and {field} has 2^{}; lower the blowup or the rows, or use Goldilocks", .field.two_adicity())]
     Domain { field: Field, rows: u64, log_domain: usize },
     #[error("FRI needs something to fold: with {rows} committed rows, use a final length of at most {}", .rows / 2)]
     FinalPolyLen { rows: u64 },

@@ -187,6 +187,9 @@ impl Crate {
             lock.lock()?;
             let (folder, target_dir) = (workshop.join("crate"), workshop.join("target"));
             files::write_tree(&folder, &self.files)?;
+            // Cargo goes by time stamps, and the program that it last built may be another one.
+            let main = fs::File::options().write(true).open(folder.join("src/main.rs"))?;
+            main.set_modified(std::time::SystemTime::now())?;
             let mut build = cargo::build(&folder, &target_dir, &self.rustflags);
             cargo::run(build.args(["--target", &self.triple]), &self.triple).map_err(|error| {
                 let too_large = ["will not fit in region", "leaves no RAM"]

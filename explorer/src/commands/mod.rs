@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use frisk_security::Model;
+use frisk_security::{Model, System};
 
 use crate::advice::{Advice, binds};
 use crate::experiment::{Claim, Experiment, Point};
@@ -143,15 +143,19 @@ fn breaches(claim: &Claim, point: &Point) -> Vec<String> {
         breaches
             .push(format!("{bits} {model} bits, not {claimed}: {}{advice}", binds(bound.binding)));
     }
-    if claim.zero_knowledge && !system.is_zero_knowledge() {
-        breaches.push(if system.protocol().zero_knowledge {
+    breaches.extend(why_revealed(system).filter(|_| claim.zero_knowledge));
+    breaches
+}
+
+fn why_revealed(system: &System) -> Option<String> {
+    (!system.is_zero_knowledge()).then(|| {
+        if system.protocol().zero_knowledge {
             format!(
                 "its proofs reveal the witness, as hiding needs {} rows",
                 system.rows_for_hiding()
             )
         } else {
             "its proofs reveal the witness; set `zero_knowledge = true`".to_owned()
-        });
-    }
-    breaches
+        }
+    })
 }

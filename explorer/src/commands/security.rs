@@ -102,6 +102,9 @@ pub fn run(args: &Args) -> Result<Verdict> {
             table.0.extend(tables::status(&points));
             args.output.print(&table)?;
             for (point, explanations) in explained {
+                if let Some(why) = why_revealed(point).filter(|_| args.explain) {
+                    super::print(&format!("\n{}: {why}\n", point.point))?;
+                }
                 for explanation in explanations {
                     super::print(&format!("\n{}, {}", point.point, explanation.text()?))?;
                 }
@@ -109,6 +112,10 @@ pub fn run(args: &Args) -> Result<Verdict> {
         }
     }
     Ok(Verdict::of(all_possible(&experiment)))
+}
+
+fn why_revealed(point: &Assessed) -> Option<String> {
+    super::why_revealed(&crate::experiment::system(&point.params).ok()?)
 }
 
 /// A row per point, model, leg and term. The advice has no place in a table, and goes to stderr.

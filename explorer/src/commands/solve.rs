@@ -7,9 +7,9 @@ use frisk_security::{Bits, Hash, Model};
 use itertools::Itertools;
 
 use super::{Input, Output, Verdict, model_parser};
-use crate::experiment::Settings;
+use crate::experiment::{Point, Settings};
 use crate::report::tables::heading;
-use crate::solve::{Knob, Limits, Objective, Problem, Solution};
+use crate::solve::{Limits, Objective, Problem, SEARCHED, Solution};
 use crate::table::{Column, Table};
 use crate::{files, note};
 
@@ -31,8 +31,8 @@ pub struct Args {
     #[arg(long, default_value = "conjectured", value_parser = model_parser())]
     model: Model,
     /// Keys to keep at the experiment's value. Swept keys are always held
-    #[arg(long, value_enum, value_name = "KEY", value_delimiter = ',')]
-    hold: Vec<Knob>,
+    #[arg(long, value_parser = SEARCHED, value_name = "KEY", value_delimiter = ',')]
+    hold: Vec<String>,
     /// The largest proof [default: no limit]
     #[arg(long, value_name = "N")]
     max_proof_bytes: Option<u64>,
@@ -68,59 +68,75 @@ pub fn run(args: &Args) -> Result<Verdict> {
         let real = |path: &PathBuf| path.canonicalize().ok();
         let is_input = real(out).is_some() && real(out) == real(&args.input.experiment);
         ensure!(!is_input, "--out would replace the experiment itself; name another file");
+        let statement = |Point { settings, .. }: &Point| {
+            (settings.protocol.zero_knowledge, settings.tree_depth, settings.air)
+        };
+        ensure!(
+            experiment.points.iter().map(statement).all_equal(),
+            "the points differ in hiding, tree depth or AIR, so no one solution is the best; solve them apart to use --out"
+        );
     }
-    let starts: Vec<_> = experiment.points.into_iter().map(|point| point.settings).collect();
-    let is_ours = starts.iter().all(|start| start.air.is_none());
-    let limit = |given: Option<u64>, default: Option<u64>| {
-        given.or(default.filter(|_| is_ours)).map_or(f64::INFINITY, |limit| limit as f64)
-    };
-    let problem = Problem {
-        starts,
-        held: experiment
-            .swept
-            .iter()
-            .filter_map(|key| Knob::of_key(key))
-            .chain(args.hold.clone())
-            .collect(),
-        model: args.model,
-        bits: args.bits,
-        limits: Limits {
+    let swept =
+        experiment.swept.iter().filter(|key| SEARCHED.contains(key)).map(|key| (*key).to_owned());
+    let held: Vec<_> = swept.chain(args.hold.clone()).collect();
+
+    let (mut solutions, mut all_reached) = (Vec::new(), true);
+    for Point { name, settings, .. } in &experiment.points {
+        let limit = |given: Option<u64>, default: Option<u64>| {
+            given
+                .or(default.filter(|_| settings.air.is_none()))
+                .map_or(f64::INFINITY, |limit| limit as f64)
+        };
+        let limits = Limits {
             proof_bytes: limit(args.max_proof_bytes, None),
             ram_bytes: limit(args.max_ram_bytes, Some(CHIP_RAM_BYTES)),
             prover_calls: limit(args.max_prover_calls, Some(PROVER_CALLS)),
-        },
-    };
-
-    let front = problem.front(args.minimize);
-    let Some(best) = front.first() else {
-        note!("{}", problem.diagnosis());
-        return Ok(Verdict::Failed);
-    };
-    args.output.print(&table(&front, args.model))?;
-    note!("The Pareto front, best first. Costs are predicted from the shape, not measured.");
-    if let Some(out) = &args.out {
-        files::write(out, config(&best.settings, args)?.as_bytes())?;
-        note!("wrote the first row to {}", out.display());
+        };
+        let problem = Problem {
+            start: settings.clone(),
+            held: held.clone(),
+            model: args.model,
+            bits: args.bits,
+            limits,
+        };
+        let front = problem.front(args.minimize);
+        if front.is_empty() {
+            note!("{name}: {}", problem.diagnosis());
+            all_reached = false;
+        }
+        solutions.extend(front.into_iter().map(|solution| (name, solution)));
     }
-    Ok(Verdict::Fine)
+
+    let costs = |(_, solution): &&(_, Solution)| solution.costs(args.minimize);
+    if let Some((name, best)) =
+        solutions.iter().reduce(|best, own| if costs(&own) < costs(&best) { own } else { best })
+    {
+        args.output.print(&table(&solutions, args.model))?;
+        note!(
+            "Each point's Pareto front, best first. Costs are predicted from the shape, not measured."
+        );
+        if let Some(out) = &args.out {
+            files::write(out, config(&best.settings, args)?.as_bytes())?;
+            note!("wrote the first row of {name} to {}", out.display());
+        }
+    }
+    Ok(Verdict::of(all_reached))
 }
 
-fn table(front: &[Solution], model: Model) -> Table {
+fn table(solutions: &[(&String, Solution)], model: Model) -> Table {
+    let front: Vec<_> = solutions.iter().map(|(_, solution)| solution).collect();
     let settings: Vec<_> = front.iter().map(|solution| solution.settings.columns()).collect();
     let witness = front.iter().map(|own| crate::results::witness(own.system.is_zero_knowledge()));
-    let mut columns = vec![Column::text("witness", "Witness", witness)];
-    for (key, _) in &settings[0] {
-        let values = settings
-            .iter()
-            .map(|own| own.iter().find(|(own, _)| own == key).map(|(_, value)| value));
-        let is_searched = Knob::of_key(key)
-            .is_some_and(|knob| knob != Knob::DigestWidth || front[0].settings.air.is_none());
-        if is_searched || !values.clone().all_equal() {
-            columns.push(Column {
-                numeric: is_searched,
-                ..Column::numbers(key, &heading(key), values)
-            });
-        }
+    let mut columns = vec![
+        Column::text("point", "Point", solutions.iter().map(|(name, _)| name)),
+        Column::text("witness", "Witness", witness),
+    ];
+    for key in SEARCHED {
+        let values = settings.iter().zip(&front).map(|(columns, own)| {
+            let is_unused = key == "digest_width" && own.settings.air.is_some();
+            columns.iter().find(|(own, _)| own == key && !is_unused).map(|(_, value)| value)
+        });
+        columns.push(Column::numbers(key, &heading(key), values));
     }
     columns.push(Column::numbers(
         "bits",

@@ -24,6 +24,8 @@ const PLACEMENTS: &[(Placement, &[&str])] =
     &[(Placement::Sram, &["sram", "ram"]), (Placement::Flash, &["flash", "xip"])];
 
 pub const MAX_QUERIES: usize = 4096;
+pub const MAX_BLOWUP: usize = 1 << 16;
+pub const MAX_GRINDING: usize = 64;
 const LARGE: usize = 1 << 28;
 
 type Setter = fn(&mut Settings, &Node) -> Parsed<()>;
@@ -41,13 +43,13 @@ const KEYS: &[(&str, Setter)] = keys! { s, node;
     "field" => s.protocol.field, node.choice(FIELDS);
     "extension_degree" => s.protocol.extension_degree, node.integer(1..=64);
     "queries" => s.protocol.queries, node.integer(1..=MAX_QUERIES);
-    "blowup" => s.protocol.blowup, node.power_of_two(2..=1 << 16);
+    "blowup" => s.protocol.blowup, node.power_of_two(2..=MAX_BLOWUP);
     "folding_arity" => s.protocol.folding_arity, node.power_of_two(2..=256);
     "final_poly_len" => s.protocol.final_poly_len, node.power_of_two(1..=1 << 16);
-    "grinding.query" => s.protocol.grinding.query, node.integer(0..=64);
-    "grinding.commit" => s.protocol.grinding.commit, node.integer(0..=64);
-    "grinding.batch" => s.protocol.grinding.batch, node.integer(0..=64);
-    "grinding.ood" => s.protocol.grinding.ood, node.integer(0..=64);
+    "grinding.query" => s.protocol.grinding.query, node.integer(0..=MAX_GRINDING);
+    "grinding.commit" => s.protocol.grinding.commit, node.integer(0..=MAX_GRINDING);
+    "grinding.batch" => s.protocol.grinding.batch, node.integer(0..=MAX_GRINDING);
+    "grinding.ood" => s.protocol.grinding.ood, node.integer(0..=MAX_GRINDING);
     "legs" => s.protocol.legs, node.choices(HASHES);
     "zero_knowledge" => s.protocol.zero_knowledge, node.boolean();
     "digest_width" => s.digest_width, node.integer(1..=64);

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::claim::Claim;
 use self::keys::Assignment;
-pub use self::keys::MAX_QUERIES;
+pub use self::keys::{MAX_BLOWUP, MAX_GRINDING, MAX_QUERIES};
 use self::node::{Node, Parsed};
 pub use self::point::{Point, system};
 pub use self::settings::{Build, Placement, Settings};

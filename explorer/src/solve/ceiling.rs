@@ -1,7 +1,7 @@
 //! When a level can't be reached: how far one can get, and what would lift that.
 
 use frisk_security::{Bits, Bound, Field, Hash};
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Limits, Problem, Solution};
@@ -47,23 +47,16 @@ impl Problem {
 
     /// The most bits at any cost, and settings that give them.
     fn ceiling(&self) -> Option<(Bound, Settings)> {
-        let mut trials = Vec::new();
-        for start in &self.starts {
-            let grinding = self.efforts(start).pop()?;
-            for (mut settings, digest_width) in
-                iproduct!(self.structures(start), self.digest_widths(start))
-            {
-                (settings.digest_width, settings.protocol.grinding) = (digest_width, grinding);
-                trials.push(settings);
-            }
-        }
+        let grinding = self.efforts().pop()?;
+        let mut trials: Vec<_> =
+            self.digest_widths().into_iter().flat_map(|width| self.structures(width)).collect();
         // A larger arity never adds bits.
         let arity = trials.iter().map(|settings| settings.protocol.folding_arity).min();
         trials.retain(|settings| Some(settings.protocol.folding_arity) == arity);
         let bounds = trials.into_par_iter().flat_map_iter(|settings| {
             self.query_steps(&settings).into_iter().filter_map(move |queries| {
                 let mut settings = settings.clone();
-                settings.protocol.queries = queries;
+                (settings.protocol.queries, settings.protocol.grinding) = (queries, grinding);
                 Some((experiment::system(&settings).ok()?.bound(self.model), settings))
             })
         });
@@ -74,23 +67,33 @@ impl Problem {
     fn lifts(&self) -> String {
         let changed = |change: &dyn Fn(&mut Settings)| {
             let mut wider = self.clone();
-            wider.starts.iter_mut().for_each(change);
+            change(&mut wider.start);
             wider
         };
         let add_leg = |own: &mut Settings| own.protocol.legs.push(Hash::Blake3);
-        let mut ways = Vec::new();
-        for &knob in self.held.iter().unique_by(|knob| knob.name()) {
-            let held = self.held.iter().copied().filter(|&own| own != knob).collect();
-            ways.push((format!("letting {} vary", knob.name()), Self { held, ..self.clone() }));
-        }
-        ways.push(("adding a blake3 leg".to_owned(), changed(&add_leg)));
-        for field in [Field::BabyBear, Field::KoalaBear, Field::Goldilocks] {
-            ways.push((format!("the field {field}"), changed(&|own| own.protocol.field = field)));
-        }
-        let reaches = |(_, wider): &(String, Self)| {
-            wider.ceiling().is_some_and(|(bound, _)| bound.bits >= self.bits)
+        let reach = |wider: Self| {
+            wider.ceiling().filter(|(bound, _)| bound.bits >= self.bits).map(|(_, own)| own)
         };
-        let ways: Vec<_> = ways.into_iter().filter(reaches).map(|(way, _)| way).collect();
+        let mut ways = Vec::new();
+        for key in self.held.iter().unique() {
+            let held = self.held.iter().filter(|&own| own != key).cloned().collect();
+            ways.extend(
+                reach(Self { held, ..self.clone() }).map(|_| format!("letting {key} vary")),
+            );
+        }
+        ways.extend(reach(changed(&add_leg)).map(|_| "adding a blake3 leg".to_owned()));
+        for field in [Field::BabyBear, Field::KoalaBear, Field::Goldilocks] {
+            // The experiment's own extension and digest may not exist in another field.
+            ways.extend(reach(changed(&|own| own.protocol.field = field)).map(|own| {
+                let digest = own
+                    .air
+                    .map_or(format!(" and digest_width {}", own.digest_width), |_| String::new());
+                format!(
+                    "the field {field} with extension_degree {}{digest}",
+                    own.protocol.extension_degree
+                )
+            }));
+        }
         if !ways.is_empty() {
             return format!("What lifts it: {}.", ways.join(", or "));
         }

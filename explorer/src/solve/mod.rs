@@ -7,31 +7,20 @@ use frisk_security::{Bits, Cost, Model, System};
 
 use crate::experiment::Settings;
 
-/// The keys that the search moves, unless they are held.
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-#[value(rename_all = "snake_case")]
-pub enum Knob {
-    Queries,
-    Blowup,
-    Grinding,
-    FoldingArity,
-    FinalPolyLen,
-    ExtensionDegree,
-    DigestWidth,
-}
-
-impl Knob {
-    /// The knob that a key of `[base]` belongs to.
-    pub fn of_key(key: &str) -> Option<Self> {
-        clap::ValueEnum::from_str(key.split('.').next()?, false).ok()
-    }
-
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self)
-            .map(|value| value.get_name().to_owned())
-            .unwrap_or_default()
-    }
-}
+/// The keys that the search moves, unless they are held. `grinding` stands for its four sites.
+pub const SEARCHED: [&str; 11] = [
+    "queries",
+    "blowup",
+    "folding_arity",
+    "final_poly_len",
+    "extension_degree",
+    "digest_width",
+    "grinding",
+    "grinding.query",
+    "grinding.commit",
+    "grinding.batch",
+    "grinding.ood",
+];
 
 /// What makes one solution better than another.
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -62,9 +51,9 @@ impl Limits {
 
 #[derive(Clone)]
 pub struct Problem {
-    /// Each gives the keys that are not searched, such as field and legs.
-    pub starts: Vec<Settings>,
-    pub held: Vec<Knob>,
+    /// Gives the keys that are held or not searched, such as field and legs.
+    pub start: Settings,
+    pub held: Vec<String>,
     pub model: Model,
     pub bits: Bits,
     pub limits: Limits,
@@ -83,7 +72,7 @@ impl Solution {
 
     /// The three costs, with `first` first. Prover work counts by its power of two, since
     /// grinding varies by more than that from proof to proof.
-    fn costs(&self, first: Objective) -> [f64; 4] {
+    pub fn costs(&self, first: Objective) -> [f64; 4] {
         let (verifier, proof, prover) =
             (self.verifier_calls(), self.cost.proof_bytes, self.cost.prover_calls);
         let coarse = prover.log2().ceil();
@@ -112,6 +101,12 @@ impl Problem {
             }
         }
         front.into_iter().map(|(_, solution)| solution).collect()
+    }
+
+    fn holds(&self, key: &str) -> bool {
+        self.held
+            .iter()
+            .any(|held| held == key || key.split_once('.').is_some_and(|(group, _)| group == held))
     }
 
     fn is_met_by(&self, system: &System) -> bool {

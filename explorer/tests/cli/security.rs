@@ -25,7 +25,9 @@ fn zkmcu_f_has_79_bits_bound_by_the_queries() {
 
 #[test]
 fn the_pq128_configs_have_128_bits_and_zero_knowledge() {
-    for (config, model) in [("pq128", "conjectured"), ("pq128-proven", "proven")] {
+    for (config, model) in
+        [("pq128", "conjectured"), ("pq128-fast", "conjectured"), ("pq128-proven", "proven")]
+    {
         let point = assess(config);
         assert!(point["bits"][model].as_f64().unwrap() >= 128.0);
         assert_eq!(point["zero_knowledge"], true);
@@ -108,6 +110,18 @@ fn explain_marks_the_binding_term_and_names_what_helps_and_what_does_not() {
     // Eight models, two legs and seven terms, but legacy has no commit term.
     assert_eq!(rows.len(), 8 * 2 * 7 - 2);
     assert!(rows.iter().all(|row| !row["inputs"].is_empty() && !row["source"].is_empty()));
+}
+
+#[test]
+fn advice_sees_the_step_from_just_under_128_bits() {
+    let base = "[base]\nextends = \"pq128\"\nfield = \"goldilocks\"\nextension_degree = 3\ndigest_width = 4\n";
+    let folder =
+        Folder::with(&format!("{base}[[claim]]\nmodel = \"conjectured\"\nat_least = 128\n"));
+    folder
+        .frisk("check e.toml")
+        .exits(1)
+        .says("127.99 conjectured bits")
+        .says("digest width 5 (+0.01)");
 }
 
 #[test]

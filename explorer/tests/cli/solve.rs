@@ -94,6 +94,39 @@ fn another_stark_is_solved_for_with_its_shape_kept() {
 }
 
 #[test]
+fn each_point_has_its_own_front_and_limits() {
+    let folder =
+        Folder::with("[base]\nextends = \"pq128\"\n[sweep]\nzero_knowledge = [true, false]\n");
+    let front = rows(&folder.frisk("solve e.toml --bits 128 --format csv").exits(0).stdout);
+    assert!(
+        ["hidden", "revealed"].iter().all(|mark| front.iter().any(|row| row["witness"] == *mark))
+    );
+    folder.frisk("solve e.toml --bits 128 --out best.toml").exits(2).says("differ in hiding");
+}
+
+#[test]
+fn sweeping_one_grinding_site_leaves_the_others_free() {
+    let folder = Folder::with("[base]\nextends = \"zkmcu-f\"\n[sweep]\ngrinding.query = [5]\n");
+    let front = rows(
+        &folder
+            .frisk("solve e.toml --bits 113 --hold extension_degree --format csv")
+            .exits(0)
+            .stdout,
+    );
+    assert!(front.iter().all(|row| row["grinding.query"] == "5" && row["grinding.batch"] != "0"));
+}
+
+#[test]
+fn query_grinding_can_be_less_than_another_site_needs() {
+    let folder = Folder::with(
+        "[base]\nfield = \"koalabear\"\nextension_degree = 4\nqueries = 100\nblowup = 2\nlegs = \"poseidon2\"\n\
+         zero_knowledge = false\n[base.air]\nrows = 1048576\ncolumns = 400\nconstraints = 900\ndegree = 3\nopening_points = 2\n",
+    );
+    let held = "--hold extension_degree,blowup,folding_arity,final_poly_len";
+    folder.frisk(&format!("solve e.toml --bits 112 {held} --max-prover-calls 117000000")).exits(0);
+}
+
+#[test]
 fn predicted_size_and_ram_match_the_committed_measurements() {
     let hold =
         "--hold queries,blowup,grinding,folding_arity,final_poly_len,extension_degree,digest_width";
