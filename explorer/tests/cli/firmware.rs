@@ -80,19 +80,27 @@ fn a_generated_crate_builds_by_itself_and_its_runtime_reports_every_mishap() {
         assert!(
             std::fs::read(folder.path(&name).join("firmware.uf2")).unwrap().starts_with(b"UF2\n")
         );
-        folder.write(&format!("{name}/src/main.rs"), include_str!("../fixtures/mishaps.rs"));
+        folder.write(&format!("{name}/src/bin/mishaps.rs"), include_str!("../fixtures/mishaps.rs"));
 
         // Borrows frisk's build folder, under its lock, to spare compiling the HAL again.
         let workshop = cache().join("build").join(triple);
         let lock = std::fs::File::create(workshop.join("lock")).unwrap();
         lock.lock().unwrap();
+        // Cargo goes by time stamps, and frisk may have built there since the crate was written.
+        folder.write(&format!("{name}/src/main.rs"), folder.read(&format!("{name}/src/main.rs")));
         let mut cargo = Command::new("cargo");
         cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(workshop.join("target"));
         let built = cargo.current_dir(folder.path(&name)).env_remove("RUSTFLAGS").output().unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-        let elf =
-            std::fs::read(workshop.join("target").join(triple).join("release/firmware")).unwrap();
+        let programs = workshop.join("target").join(triple).join("release");
+        let [rebuilt, elf] =
+            ["firmware", "mishaps"].map(|name| std::fs::read(programs.join(name)).unwrap());
         drop(lock);
+        let uf2 = std::fs::read(folder.path(&name).join("firmware.uf2")).unwrap();
+        assert!(
+            Image::from_elf(&rebuilt).unwrap().to_uf2() == uf2,
+            "cargo alone built other {target} firmware"
+        );
 
         let [idle, stack, heap, delay] = [0, 1, 2, 3].map(|input| measure(&elf, input).unwrap());
         assert_eq!(idle.rejection.as_deref(), Some("nothing to do"));
