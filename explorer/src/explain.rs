@@ -1,7 +1,7 @@
 //! `--explain`: each term with its inputs and source, and advice.
 
 use anyhow::Result;
-use frisk_security::{Bits, Derivation, Hash, Model, Remainder, System, Term};
+use frisk_security::{Bits, Derivation, Hash, Model, Remainder, Report, System, Term};
 use serde::Serialize;
 
 use crate::advice::{Advice, binds};
@@ -33,8 +33,8 @@ pub struct Line {
 }
 
 impl Explanation {
-    pub fn new(settings: &Settings, system: &System, model: Model) -> Self {
-        let (bound, report) = (system.bound(model), system.report());
+    pub fn new(settings: &Settings, system: &System, report: &Report, model: Model) -> Self {
+        let bound = system.bound(model);
         let mut terms = Vec::new();
         for leg in &report.legs {
             terms.extend(leg.terms[&model].iter().map(|(&term, &bits)| Line {

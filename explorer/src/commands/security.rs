@@ -6,7 +6,7 @@ use anyhow::Result;
 use frisk_security::{Air, Bits, Hash, Model, Remainder, Term, Terms};
 use serde::Serialize;
 
-use super::{Input, Output, Verdict, all_possible, model_parser};
+use super::{Input, Output, Verdict, all_possible, model_parser, why_revealed};
 use crate::experiment::{Point, Settings};
 use crate::explain::{Explanation, Line};
 use crate::report::tables;
@@ -82,15 +82,15 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let experiment = args.input.load()?;
     let models = if args.model.is_empty() { Model::ALL } else { &args.model };
     let points = Assessed::all(&experiment.points);
-    let explain = |point: &Point| -> Vec<_> {
-        let system = point.system.iter().filter(|_| args.explain);
-        system
-            .flat_map(|system| {
-                models.iter().map(|&model| Explanation::new(&point.settings, system, model))
-            })
-            .collect()
+    let explain = |(assessed, point): (&Assessed, &Point)| match (&point.system, &assessed.security)
+    {
+        (Ok(system), Some(report)) if args.explain => models
+            .iter()
+            .map(|&model| Explanation::new(&point.settings, system, report, model))
+            .collect(),
+        _ => Vec::new(),
     };
-    let explained = points.iter().zip(experiment.points.iter().map(explain));
+    let explained = points.iter().zip(points.iter().zip(&experiment.points).map(explain));
 
     match args.output.format {
         Format::Json => super::print(&files::json(&explained.map(Json::new).collect::<Vec<_>>())?)?,
@@ -101,8 +101,10 @@ pub fn run(args: &Args) -> Result<Verdict> {
             let mut table = tables::security(&points, models);
             table.0.extend(tables::status(&points));
             args.output.print(&table)?;
-            for (point, explanations) in explained {
-                if let Some(why) = why_revealed(point).filter(|_| args.explain) {
+            for ((point, explanations), Point { system, .. }) in explained.zip(&experiment.points) {
+                if args.explain
+                    && let Some(why) = system.as_ref().ok().and_then(why_revealed)
+                {
                     super::print(&format!("\n{}: {why}\n", point.point))?;
                 }
                 for explanation in explanations {
@@ -112,10 +114,6 @@ pub fn run(args: &Args) -> Result<Verdict> {
         }
     }
     Ok(Verdict::of(all_possible(&experiment)))
-}
-
-fn why_revealed(point: &Assessed) -> Option<String> {
-    super::why_revealed(&crate::experiment::system(&point.params).ok()?)
 }
 
 /// A row per point, model, leg and term. The advice has no place in a table, and goes to stderr.
