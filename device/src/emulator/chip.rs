@@ -84,17 +84,23 @@ impl Chip {
         self.stopped.get_or_insert(cause);
     }
 
+    /// The 32 bits at an address in SRAM or flash, at no cost.
+    #[inline]
+    pub fn memory(&self, address: u32) -> Option<u32> {
+        if SRAM.contains(&address) {
+            Some(self.bus.memory.sram_read32(address - SRAM.start))
+        } else {
+            FLASH.contains(&address).then(|| self.bus.memory.xip_read32(address - FLASH.start))
+        }
+    }
+
     /// The 32 bits at `pc`, of which an instruction may be only the low half.
     #[inline]
     pub fn instruction(&mut self, pc: u32) -> u32 {
-        if SRAM.contains(&pc) {
-            self.bus.memory.sram_read32(pc - SRAM.start)
-        } else if FLASH.contains(&pc) {
-            self.bus.memory.xip_read32(pc - FLASH.start)
-        } else {
+        self.memory(pc).unwrap_or_else(|| {
             self.stop("it jumped outside flash and SRAM (there is no boot ROM)".to_owned());
             0
-        }
+        })
     }
 
     #[inline]
@@ -132,6 +138,10 @@ impl Chip {
             self.read_flash(address + len - 1);
             return false;
         }
+        self.access_peripheral(address, len, is_write)
+    }
+
+    fn access_peripheral(&mut self, address: u32, len: u32, is_write: bool) -> bool {
         self.polled = (
             address,
             if address == self.polled.0 && !is_write { self.polled.1.saturating_add(1) } else { 0 },

@@ -2,7 +2,8 @@
 
 use super::Processor;
 use super::chip::Chip;
-use super::riscv::{self, Access, Decoded, Kind};
+use super::riscv::{self, Decoded, Kind};
+use crate::image::SRAM;
 
 const DIVIDE_CYCLES: u64 = 18;
 const DECODE_SLOTS: usize = 1 << 14;
@@ -43,10 +44,6 @@ impl Hazard3 {
         }
     }
 
-    fn address(&self, access: Access) -> u32 {
-        self.core.gpr(access.base).wrapping_add_signed(access.offset)
-    }
-
     /// Runs a CSR instruction if it names the cycle counter, which must read the model.
     fn access_counter(&mut self, word: u32, now: u64) -> bool {
         if self.mcountinhibit & 1 == 0 {
@@ -73,53 +70,79 @@ impl Hazard3 {
         true
     }
 
-    /// Does what comes before the emulator's step. True if that was the whole instruction.
+    /// Runs an instruction and gives the address of the next, or leaves it to `rp2350-emu`, which
+    /// would decode it again and take three times as long.
     #[inline]
-    fn intercept(&mut self, Decoded { word, kind, .. }: Decoded, chip: &mut Chip) -> bool {
+    fn execute(&mut self, decoded: Decoded, pc: u32, chip: &mut Chip) -> Option<u32> {
+        let Decoded { word, len, registers: [rd, rs1, rs2], immediate, kind, .. } = decoded;
+        let (first, second) = (self.core.gpr(rs1), self.core.gpr(rs2));
+        let (next, address) = (pc.wrapping_add(len), first.wrapping_add(immediate));
         match kind {
-            Kind::Load(access) => {
-                self.loading = 1 << access.data;
-                let address = self.address(access);
-                let ours = chip.access(address, access.len.into(), false);
-                if ours {
-                    self.core.set_gpr(access.data, chip.read_register(address));
-                }
-                ours
+            Kind::Compute(operation) => {
+                self.core.set_gpr(rd, operation(first, second.wrapping_add(immediate)));
             }
-            Kind::Store(access) => {
-                // The list is for the Arm core's decode cache, and would grow without end.
-                chip.bus.pending_cache_invalidations.clear();
-                let address = self.address(access);
-                let ours = chip.access(address, access.len.into(), true);
-                if ours {
-                    chip.write_register(address, self.core.gpr(access.data));
-                }
-                ours
+            Kind::AddToPc => self.core.set_gpr(rd, pc.wrapping_add(immediate)),
+            Kind::Load { len, signed } => {
+                self.loading = 1 << rd;
+                self.core.set_gpr(rd, load(chip, address, len.into(), signed)?);
             }
-            Kind::Atomic { base, extra_cycles } => {
-                chip.access(self.core.gpr(base), 4, true);
+            Kind::Store { len } => store(chip, address, len.into(), second)?,
+            Kind::Branch(is_taken) if is_taken(first, second) => {
+                return Some(pc.wrapping_add(immediate));
+            }
+            Kind::Jump { relative } => {
+                self.core.set_gpr(rd, next);
+                return Some(if relative { pc.wrapping_add(immediate) } else { address & !1 });
+            }
+            Kind::Atomic { extra_cycles } => {
+                chip.access(first, 4, true);
                 chip.cycles += u64::from(extra_cycles);
-                false
-            }
-            Kind::Bitmanip(operation) => {
-                let [rd, rs1, rs2] = [7, 15, 20].map(|at| (word >> at & 31) as u8);
-                let second = if word & 0x20 == 0 { rs2.into() } else { self.core.gpr(rs2) };
-                self.core.set_gpr(rd, operation(self.core.gpr(rs1), second));
-                true
+                return None;
             }
             Kind::Divide => {
                 chip.cycles += DIVIDE_CYCLES - 1;
-                false
+                return None;
             }
-            Kind::Csr => self.access_counter(word, chip.cycles),
-            Kind::FenceI => true,
-            Kind::Unsupported(cause) => {
-                chip.stop(cause.to_owned());
-                true
-            }
-            Kind::Other | Kind::Branch | Kind::Jump => false,
+            Kind::Csr => self.access_counter(word, chip.cycles).then_some(())?,
+            Kind::Branch(_) | Kind::FenceI => {}
+            Kind::Unsupported(cause) => chip.stop(cause.to_owned()),
+            Kind::Other => return None,
         }
+        Some(next)
     }
+}
+
+/// `None` for a peripheral of `rp2350-emu`, or an unaligned address, which traps.
+#[inline]
+fn load(chip: &mut Chip, address: u32, len: u32, signed: bool) -> Option<u32> {
+    if chip.access(address, len, false) {
+        return Some(chip.read_register(address));
+    }
+    if address & (len - 1) != 0 {
+        return None;
+    }
+    let unused = 32 - 8 * len;
+    let value = chip.memory(address & !3)? >> (8 * (address & 3)) << unused;
+    Some(if signed { (value as i32 >> unused) as u32 } else { value >> unused })
+}
+
+/// `None` as for a load, and while a reservation is held that the store may have to end.
+#[inline]
+fn store(chip: &mut Chip, address: u32, len: u32, value: u32) -> Option<()> {
+    if chip.access(address, len, true) {
+        chip.write_register(address, value);
+        return Some(());
+    }
+    if !SRAM.contains(&address) || address & (len - 1) != 0 || chip.bus.reservation != [None; 2] {
+        return None;
+    }
+    let (memory, offset) = (&mut chip.bus.memory, address - SRAM.start);
+    match len {
+        1 => memory.sram_write8(offset, value as u8),
+        2 => memory.sram_write16(offset, value as u16),
+        _ => memory.sram_write32(offset, value),
+    }
+    Some(())
 }
 
 impl Processor for Hazard3 {
@@ -138,16 +161,19 @@ impl Processor for Hazard3 {
         chip.cycles += 1 + u64::from(waits_for_load) + u64::from(straddles_words);
 
         let next = pc.wrapping_add(decoded.len);
-        if self.intercept(decoded, chip) {
-            self.core.set_pc(next);
-        } else {
-            self.core.step(&mut chip.bus);
+        match self.execute(decoded, pc, chip) {
+            Some(target) => self.core.set_pc(target),
+            None => {
+                // The list is for the Arm core's decode cache, and would grow without end.
+                chip.bus.pending_cache_invalidations.clear();
+                self.core.step(&mut chip.bus);
+            }
         }
 
         self.jumped = self.pc() != next;
         match decoded.kind {
-            Kind::Jump => chip.cycles += 1,
-            Kind::Branch if self.jumped != (self.predicted == Some(pc)) => {
+            Kind::Jump { .. } => chip.cycles += 1,
+            Kind::Branch(_) if self.jumped != (self.predicted == Some(pc)) => {
                 chip.cycles += 1;
                 if !self.jumped {
                     self.predicted = None;

@@ -1,9 +1,13 @@
-//! An emulated RP2350. `rp2350-emu` executes instructions; the cycle count is our own model.
+//! An emulated RP2350. `rp2350-emu` executes all but the commonest instructions; the cycle count is
+//! our own model.
 //!
 //! `docs/measurement.md` gives the model, and what it leaves out.
 
+#[cfg(test)]
+mod agreement;
 mod bitmanip;
 mod chip;
+mod compressed;
 mod flash_cache;
 mod hazard3;
 mod m33;

@@ -4,6 +4,7 @@ mod bus;
 mod decode;
 mod pipeline;
 mod repair;
+pub(super) mod shortcut;
 
 use std::sync::Arc;
 
@@ -12,6 +13,7 @@ use rp2350_emu::CortexM33;
 use self::bus::Watched;
 use self::decode::{Decoded, Kind, decode, is_wide};
 use self::pipeline::{Executed, Pipeline};
+use self::shortcut::Shortcut;
 use super::Processor;
 use super::chip::Chip;
 use crate::image::FLASH;
@@ -21,7 +23,7 @@ const DECODE_SLOTS: usize = 1 << 14;
 pub(super) struct M33 {
     pub core: CortexM33,
     /// Instructions by their address, each with what it decodes to.
-    decoded: Box<[(u32, Decoded); DECODE_SLOTS]>,
+    decoded: Box<[(u32, Decoded, Shortcut); DECODE_SLOTS]>,
     pipeline: Pipeline,
 }
 
@@ -37,19 +39,35 @@ impl M33 {
         core.ppb.vtor = FLASH.start;
         Self {
             core,
-            decoded: Box::new([(0, decode(0)); DECODE_SLOTS]),
+            decoded: Box::new([(0, decode(0), Shortcut::of(0)); DECODE_SLOTS]),
             pipeline: Pipeline::default(),
         }
     }
 
-    fn divide_cycles(&self, instruction: u32) -> u32 {
-        let signed = instruction & 1 << 21 == 0;
-        let magnitude = |at: u32| {
-            let value = self.core.regs.r[(instruction >> at & 0xf) as usize];
-            if signed { (value as i32).unsigned_abs() } else { value }
-        };
-        pipeline::divide_cycles(magnitude(16), magnitude(0))
+    /// Has `rp2350-emu` take a whole step, and gives its bus transfers.
+    #[inline(never)]
+    pub(super) fn run_whole(&mut self, fetched: u32, condition_held: bool, chip: &mut Chip) -> u32 {
+        self.core.ppb.update_latest_cycles(chip.cycles);
+        let len = if is_wide(fetched) { 4 } else { 2 };
+        let mut bus = Watched { chip, pc: self.pc(), len, instruction: fetched, transfers: 0 };
+        if let Some(repair) = repair::repair(fetched) {
+            if let Some(effect) = repair.effect.filter(|_| condition_held) {
+                effect(&mut self.core.regs, fetched, &mut bus);
+            }
+            bus.instruction = repair.substitute;
+        }
+        self.core.step_no_atomics(&mut bus);
+        bus.transfers
     }
+}
+
+fn divide_cycles(core: &CortexM33, instruction: u32) -> u32 {
+    let signed = instruction & 1 << 21 == 0;
+    let magnitude = |at: u32| {
+        let value = core.regs.r[(instruction >> at & 0xf) as usize];
+        if signed { (value as i32).unsigned_abs() } else { value }
+    };
+    pipeline::divide_cycles(magnitude(16), magnitude(0))
 }
 
 impl Processor for M33 {
@@ -61,9 +79,9 @@ impl Processor for M33 {
         chip.fetch(pc, len);
         let slot = &mut self.decoded[(pc >> 1) as usize % DECODE_SLOTS];
         if slot.0 != fetched {
-            *slot = (fetched, decode(fetched));
+            *slot = (fetched, decode(fetched), Shortcut::of(fetched));
         }
-        let decoded = slot.1;
+        let (decoded, shortcut) = (slot.1, &slot.2);
         let it = self.core.it_state();
         let in_it_block = it & 0xf != 0;
         let condition_held = !in_it_block || self.core.regs.condition_passed(it >> 4);
@@ -72,18 +90,11 @@ impl Processor for M33 {
             Kind::Sleep if condition_held => {
                 return chip.stop("the firmware went to sleep, and nothing can wake it".to_owned());
             }
-            Kind::Divide if condition_held => self.divide_cycles(fetched),
+            Kind::Divide if condition_held => divide_cycles(&self.core, fetched),
             _ => 0,
         };
-        self.core.ppb.update_latest_cycles(chip.cycles);
-        let mut bus = Watched { chip, pc, len, instruction: fetched, transfers: 0 };
-        if let Some(repair) = repair::repair(fetched) {
-            if let Some(effect) = repair.effect.filter(|_| condition_held) {
-                effect(&mut self.core.regs, fetched, &mut bus);
-            }
-            bus.instruction = repair.substitute;
-        }
-        self.core.step_no_atomics(&mut bus);
+        let quick = (!in_it_block).then(|| shortcut.run(&mut self.core, fetched, chip)).flatten();
+        let transfers = quick.unwrap_or_else(|| self.run_whole(fetched, condition_held, chip));
         let executed = Executed {
             decoded,
             pc,
@@ -91,7 +102,7 @@ impl Processor for M33 {
             precedes_narrow: !is_wide(fetched << 16),
             in_it_block,
             condition_held,
-            work: bus.transfers + dividing,
+            work: transfers + dividing,
             jumped: self.core.regs.pc() != pc.wrapping_add(len),
         };
         chip.cycles += u64::from(self.pipeline.cycles(&executed));

@@ -34,6 +34,23 @@ pub(super) struct Pipeline {
 impl Pipeline {
     #[inline]
     pub fn cycles(&mut self, now: &Executed) -> u32 {
+        // The same rules. Given these constants, the compiler drops most of them.
+        if now.decoded.kind == Kind::Other && !now.in_it_block && !now.jumped {
+            let decoded = Decoded { kind: Kind::Other, ..now.decoded };
+            let (in_it_block, condition_held, jumped) = (false, true, false);
+            return self.advance(&Executed {
+                decoded,
+                in_it_block,
+                condition_held,
+                jumped,
+                ..*now
+            });
+        }
+        self.advance(now)
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, now: &Executed) -> u32 {
         let Decoded { reads, delays, flags, kind } =
             if now.condition_held { now.decoded } else { Decoded::default() };
         let is_aligned = now.pc & 2 == 0;
