@@ -69,28 +69,15 @@ impl Image {
         self.sections.iter().filter(|(own, _)| own == name).map(|(_, size)| size).sum()
     }
 
+    /// Reads a UF2 file of [`Self::to_uf2`] as the bootloader and the boot ROM would: the family and
+    /// the image's definition must agree on the architecture. Its length is rounded up to pages.
+    pub fn from_uf2(uf2: &[u8]) -> Result<Self, Error> {
+        crate::uf2::read(uf2).map_err(|cause| Error::Flash(cause.to_owned()))
+    }
+
     /// Its flash, as the file to copy to a board in BOOTSEL mode.
     pub fn to_uf2(&self) -> Vec<u8> {
-        const PAGE: usize = 256;
-        const HAS_FAMILY: u32 = 0x2000;
-        let family = match self.core {
-            Core::M33 => 0xe48b_ff59,
-            Core::Hazard3 => 0xe48b_ff5a,
-        };
-        let pages = self.flash.chunks(PAGE);
-        let count = pages.len() as u32;
-        let mut uf2 = Vec::new();
-        for (index, page) in (0..).zip(pages) {
-            let address = FLASH.start + index * PAGE as u32;
-            let header =
-                [0x0a32_4655, 0x9e5d_5157, HAS_FAMILY, address, PAGE as u32, index, count, family];
-            let block = uf2.len();
-            uf2.extend(header.into_iter().flat_map(u32::to_le_bytes));
-            uf2.extend(page);
-            uf2.resize(block + 508, 0);
-            uf2.extend(0x0ab1_6f30_u32.to_le_bytes());
-        }
-        uf2
+        crate::uf2::write(self)
     }
 }
 

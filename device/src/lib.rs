@@ -1,20 +1,23 @@
 //! Runs RP2350 firmware and returns its samples. It knows nothing of what the firmware computes.
 //!
 //! An [`Image`] is read from an ELF file. A [`Link`] is the serial line to a device that runs it,
-//! such as the [`Emulator`], and a [`Session`] speaks the protocol over that line. A [`Profile`]
+//! the [`Emulator`] or a [`Board`], and a [`Session`] speaks the protocol over that line. A [`Profile`]
 //! says where the cycles of one emulated call go.
 
+mod board;
 mod elf;
 mod emulator;
 mod image;
 mod profile;
 mod session;
+mod uf2;
 
-pub use emulator::Emulator;
+pub use board::{Board, Flasher, Port, Serial};
+pub use emulator::{Emulator, UsbCable};
 pub use frisk_protocol::{Core, Cost};
 pub use image::Image;
 pub use profile::{Caller, Profile, Work};
-pub use session::{Link, Sample, Session};
+pub use session::{Link, Sample, Session, Streamed};
 
 /// Why an image can't be read or a run gave no sample. Each variant's message is its description.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,6 +38,20 @@ pub enum Error {
     Frame(#[from] frisk_protocol::FrameError),
     #[error("unexpected reply from the firmware: {0}")]
     Unexpected(String),
+    #[error("the device runs the wrong firmware: {0}; check that the flasher writes to this board")]
+    WrongFirmware(String),
+    #[error("the board gave no reply within {:.0} s{}", deadline.as_secs_f64(), if *noise > 0 { ", only noise" } else { "" })]
+    Silent { deadline: std::time::Duration, noise: usize },
+    #[error("{0}")]
+    Line(String),
+    #[error("no permission to open {0}; join the group that owns it, usually `dialout`")]
+    Forbidden(String),
+    #[error("several boards are attached; choose one by its number: {0}")]
+    SeveralBoards(String),
+    #[error("can't flash the board: {0}")]
+    Flash(String),
+    #[error("the firmware rebooted into the bootloader")]
+    Bootloader,
     #[error("the firmware did not answer within {0} cycles")]
     CycleLimit(u64),
     #[error("emulation stopped at {pc:#010x}: {cause}")]

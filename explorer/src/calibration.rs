@@ -1,10 +1,8 @@
 //! How far emulated cycles are from silicon.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 
-use crate::results::Record;
+use crate::results::{Results, Row, Source};
 use crate::statistics::median;
 
 /// In per cent of the published cycles, over the runs that were held out of the fit.
@@ -20,7 +18,7 @@ impl ErrorBar {
 
     /// Rounded up to a tenth. `None` if no pair was held out.
     pub fn of(pairs: &[Pair<'_>]) -> Option<Self> {
-        let held_out = pairs.iter().filter(|pair| pair.published.text("calibration") == "held-out");
+        let held_out = pairs.iter().filter(|pair| pair.published.calibration == "held-out");
         let errors = held_out.map(|pair| pair.error_percent().abs());
         let up = |percent: f64| (percent * 10.0).ceil() / 10.0;
         Some(Self {
@@ -39,21 +37,24 @@ impl std::fmt::Display for ErrorBar {
 
 /// A published run, and the emulated cycles of the same build.
 pub struct Pair<'a> {
-    pub published: &'a Record<'a>,
+    pub published: &'a Row,
     pub silicon: f64,
     pub emulated: f64,
 }
 
 impl<'a> Pair<'a> {
-    pub fn all(rows: &'a [Record<'a>]) -> Vec<Self> {
-        let key = |row: &Record<'a>| (row.text("point"), row.text("target"));
-        let emulated: HashMap<_, _> =
-            rows.iter().filter(|row| row.is_from("emulated")).map(|row| (key(row), row)).collect();
-        let pair = |published: &'a Record<'a>| {
-            let emulated = emulated.get(&key(published))?.number("cycles")?;
+    pub fn all(results: &'a Results) -> Vec<Self> {
+        let emulated = results.emulated();
+        let pair = |published: &'a Row| {
+            let emulated =
+                emulated.get(&(&published.point, &published.target))?.number("cycles")?;
             Some(Self { published, silicon: published.number("cycles")?, emulated })
         };
-        rows.iter().filter(|row| !row.text("calibration").is_empty()).filter_map(pair).collect()
+        results
+            .from(Source::Published)
+            .filter(|row| !row.calibration.is_empty())
+            .filter_map(pair)
+            .collect()
     }
 
     pub fn error_percent(&self) -> f64 {

@@ -28,6 +28,13 @@ pub fn create_dir(path: &Path) -> Result<()> {
     fs::create_dir_all(path).with_context(|| format!("can't create the folder {}", path.display()))
 }
 
+/// An empty file that exists to be locked.
+pub fn lock_file(path: &Path) -> Result<fs::File> {
+    create_dir(path.parent().unwrap_or(Path::new(".")))?;
+    let file = fs::File::options().read(true).append(true).create(true).open(path);
+    file.with_context(|| format!("can't write {}", path.display()))
+}
+
 /// Replaces a file whole or not at all. One that already has these bytes keeps its time stamp,
 /// which spares cargo a rebuild.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {

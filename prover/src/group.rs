@@ -34,6 +34,9 @@ impl<F: BaseField> Group<F> {
         if members.iter().any(|member| member.len() != statement.digest_width()) {
             return Err(Error::OtherStatement);
         }
+        if members.contains(&Digest::zero(statement.digest_width())) {
+            return Err(Error::EmptyLeaf);
+        }
         let permute = I::permutation();
         let node = |left: &Digest<F>, right: &Digest<F>| {
             let mut state = statement.node_input(left, right);
@@ -61,7 +64,8 @@ impl<F: BaseField> Group<F> {
     /// The path from a member's commitment to the root.
     pub fn path(&self, commitment: &Digest<F>) -> Result<Vec<Step<F>>, Error> {
         let leaf = self.levels[0].iter().position(|leaf| leaf == commitment);
-        let leaf = leaf.ok_or(Error::NotAMember)?;
+        let is_empty = *commitment == Digest::zero(commitment.len());
+        let leaf = leaf.filter(|_| !is_empty).ok_or(Error::NotAMember)?;
         let step = |(height, level): (usize, &Vec<Digest<F>>)| {
             let index = leaf >> height;
             Step { sibling: level[index ^ 1], is_right: index & 1 == 1 }

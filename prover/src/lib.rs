@@ -19,6 +19,8 @@ pub enum Error {
     GroupFull { members: usize, depth: usize },
     #[error("the identity is not a member of the group")]
     NotAMember,
+    #[error("a commitment is zero, which stands for an empty leaf; remove it")]
+    EmptyLeaf,
     #[error("an input was made for another digest width or tree depth")]
     OtherStatement,
     #[error("Plonky3 could not prove leg {leg}: {message}")]

@@ -1,6 +1,7 @@
 //! Everything around the processor: memory, the clock, and the peripherals that we model.
 //!
-//! UART0's data path, TIMER0, the PLLs' lock flags, the SHA-256 block and core 1's start are ours.
+//! UART0's data path, TIMER0, the PLLs' lock flags, the SHA-256 block, USB's flags and core 1's
+//! start are ours.
 //! Other peripherals go to `rp2350-emu`, except those that it gets wrong. Touching those, or an
 //! address with nothing behind it, stops the run.
 
@@ -11,8 +12,11 @@ use rp2350_emu::Bus;
 use super::flash_cache::FlashCache;
 use super::second_core::{self, Handshake};
 use super::sha256::{self, Sha256};
+use super::{boot_rom, usb};
 use crate::image::{FLASH, SRAM};
 
+/// Flash again, past the cache. Reads there cost nothing in the model.
+const UNCACHED: std::ops::Range<u32> = 0x1400_0000..0x1440_0000;
 const UART_DATA: u32 = 0x4007_0000;
 const UART_FLAGS: u32 = 0x4007_0018;
 const RESET_DONE: u32 = 0x4002_0008;
@@ -38,6 +42,7 @@ pub(super) struct Chip {
     /// Why the run can't go on.
     pub stopped: Option<String>,
     pub handshake: Handshake,
+    pub usb: usb::Flags,
     sha256: Sha256,
     cache: FlashCache,
     /// The last line of flash that was fetched, and the instruction that would carry on from there.
@@ -62,6 +67,7 @@ impl Chip {
             to_host: None,
             stopped: None,
             handshake: Handshake::default(),
+            usb: usb::Flags::default(),
             sha256: Sha256::new(),
             other_core: Default::default(),
             cache: FlashCache::new(),
@@ -150,6 +156,14 @@ impl Chip {
             self.stop(format!("it waits for ever on the register at {address:#010x}"));
         }
         match address {
+            0x4000_0000..0x6000_0000 if address & (len - 1) != 0 => {
+                self.stop(format!(
+                    "its access to {address:#010x} is not aligned, as a peripheral needs"
+                ));
+            }
+            _ if !is_write && boot_rom::read(address).is_some() => return true,
+            _ if !is_write && UNCACHED.contains(&address) && len == 4 => return true,
+            usb::SIE_STATUS | usb::BUFF_STATUS | usb::INTS => return true,
             UART_DATA | UART_FLAGS | TIMER_RAW_HIGH | TIMER_RAW_LOW => return true,
             PLL_SYS_STATUS | PLL_USB_STATUS => return !is_write,
             second_core::STATUS | second_core::WRITE | second_core::READ => return true,
@@ -165,7 +179,6 @@ impl Chip {
                     "only plain 32-bit accesses to the SHA-256 block are emulated".to_owned(),
                 );
             }
-            0x5010_0000..0x5020_0000 => self.stop("USB is not emulated".to_owned()),
             0x4000_0000..0x6000_0000 | 0xd000_0000..0xe000_0000 => {}
             _ => self.stop(format!("it accessed {address:#010x}, where that is not possible")),
         }
@@ -190,6 +203,11 @@ impl Chip {
                 self.handshake.read(address)
             }
             _ if sha256::REGISTERS.contains(&address) => self.sha256.read(address, self.cycles),
+            usb::SIE_STATUS | usb::BUFF_STATUS | usb::INTS => self.usb.read(address),
+            ..boot_rom::END => boot_rom::read(address).unwrap_or(0),
+            _ if UNCACHED.contains(&address) => {
+                self.bus.memory.xip_read32(address - UNCACHED.start)
+            }
             TIMER_RAW_HIGH => (microseconds >> 32) as u32,
             _ => microseconds as u32,
         }
@@ -198,6 +216,7 @@ impl Chip {
     pub fn write_register(&mut self, address: u32, value: u32) {
         match address {
             UART_DATA => self.to_host = Some(value as u8),
+            usb::SIE_STATUS | usb::BUFF_STATUS => self.usb.clear(address, value),
             second_core::WRITE if !self.handshake.write(value) => {
                 self.stop("the queues between running cores are not emulated".to_owned());
             }

@@ -6,6 +6,7 @@
 #[cfg(test)]
 mod agreement;
 mod bitmanip;
+mod boot_rom;
 mod chip;
 mod compressed;
 mod flash_cache;
@@ -19,6 +20,7 @@ mod sha256;
 mod stack;
 #[cfg(test)]
 mod tests;
+mod usb;
 
 use frisk_protocol::Core;
 
@@ -28,6 +30,7 @@ use self::m33::M33;
 pub(crate) use self::probe::Step;
 use self::registers::Registers;
 use self::stack::Guarded;
+pub use self::usb::UsbCable;
 use crate::image::{SRAM, Segment};
 use crate::{Error, Image, Link};
 
@@ -48,7 +51,6 @@ enum Cpu {
 pub struct Emulator {
     chip: Box<Chip>,
     cpu: Cpu,
-    cycle_limit: u64,
 }
 
 impl Emulator {
@@ -70,9 +72,21 @@ impl Emulator {
             }
             Core::Hazard3 => Cpu::Hazard3(Box::new(Guarded::new(Hazard3::new(image.entry), stack))),
         };
-        let mut emulator = Self { chip, cpu, cycle_limit: Self::CYCLE_LIMIT };
+        let mut emulator = Self { chip, cpu };
         emulator.load_sram(&image.loaded_to_sram);
         emulator
+    }
+
+    /// Runs until the firmware sends a byte on UART0, or for this many cycles.
+    pub fn run_for(&mut self, cycles: u64) -> Result<Option<u8>, Error> {
+        match &mut self.cpu {
+            Cpu::M33(cpu) => {
+                next_byte(cpu.as_mut(), &mut self.chip, cycles).map_err(|error| cpu.blame(error))
+            }
+            Cpu::Hazard3(cpu) => {
+                next_byte(cpu.as_mut(), &mut self.chip, cycles).map_err(|error| cpu.blame(error))
+            }
+        }
     }
 
     fn load_sram(&mut self, segments: &[Segment]) {
@@ -90,17 +104,12 @@ impl Link for Emulator {
         Ok(())
     }
 
-    fn receive(&mut self) -> Result<u8, Error> {
-        match &mut self.cpu {
-            Cpu::M33(cpu) => next_byte(cpu.as_mut(), &mut self.chip, self.cycle_limit)
-                .map_err(|error| cpu.blame(error)),
-            Cpu::Hazard3(cpu) => next_byte(cpu.as_mut(), &mut self.chip, self.cycle_limit)
-                .map_err(|error| cpu.blame(error)),
-        }
+    fn receive(&mut self) -> Result<Option<u8>, Error> {
+        self.run_for(Self::CYCLE_LIMIT)?.ok_or(Error::CycleLimit(Self::CYCLE_LIMIT)).map(Some)
     }
 }
 
-fn next_byte(cpu: &mut impl Processor, chip: &mut Chip, limit: u64) -> Result<u8, Error> {
+fn next_byte(cpu: &mut impl Processor, chip: &mut Chip, limit: u64) -> Result<Option<u8>, Error> {
     let deadline = chip.cycles + limit;
     let mut pc = cpu.pc();
     while chip.to_host.is_none() && chip.stopped.is_none() && chip.cycles < deadline {
@@ -110,9 +119,9 @@ fn next_byte(cpu: &mut impl Processor, chip: &mut Chip, limit: u64) -> Result<u8
             chip.stop(HALTED.to_owned());
         }
     }
-    match (&chip.stopped, chip.to_host.take()) {
-        (Some(cause), _) => Err(Error::Stopped { pc, cause: cause.clone() }),
-        (None, Some(byte)) => Ok(byte),
-        (None, None) => Err(Error::CycleLimit(limit)),
+    match &chip.stopped {
+        Some(cause) if cause == boot_rom::IN_BOOTLOADER => Err(Error::Bootloader),
+        Some(cause) => Err(Error::Stopped { pc, cause: cause.clone() }),
+        None => Ok(chip.to_host.take()),
     }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::Processor;
 use super::chip::Chip;
 use super::second_core::{self, Second};
+use super::{Processor, boot_rom};
 use crate::Error;
 
 /// Core 0, with core 1 in tow once that has started.
@@ -37,6 +37,9 @@ impl<P: Second> Processor for Guarded<P> {
             self.overflowed = true;
             chip.stop("the stack overflowed".to_owned());
         }
+        if self.cpu.pc() < boot_rom::END {
+            boot_rom::call(&mut self.cpu, chip);
+        }
         if let Some(launch) = chip.handshake.launch() {
             second_core::catch_up(&mut self.second, launch, chip);
         }
@@ -53,7 +56,7 @@ mod tests {
     use crate::image::SRAM;
     use crate::{Core, Emulator, Error, Image, Link};
 
-    fn run(core: Core, words: &[u32]) -> Result<u8, Error> {
+    fn run(core: Core, words: &[u32]) -> Result<Option<u8>, Error> {
         let flash = words.iter().flat_map(|word| word.to_le_bytes()).collect();
         let stack = Some(SRAM.end - 1024..SRAM.end);
         Emulator::new(&Image { stack, ..Image::in_flash(core, flash) }).receive()

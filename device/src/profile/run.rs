@@ -27,7 +27,7 @@ pub(super) fn first_call(
     let mut watch = Watch::new(Emulator::new(image), symbols, limit);
     // The same conversation as in a measurement, so that the flash cache starts out the same.
     let end = if image.stack.is_some() {
-        Session::open(&mut watch, image.core)
+        Session::open(&mut watch, image)
             .and_then(|mut session| session.measure(0))
             .map(|sample| sample.outcome.err())
     } else {
@@ -157,11 +157,11 @@ impl Link for &mut Watch<'_, '_> {
         self.emulator.send(bytes)
     }
 
-    fn receive(&mut self) -> Result<u8, Error> {
+    fn receive(&mut self) -> Result<Option<u8>, Error> {
         loop {
             self.step()?;
             if let Some(byte) = self.emulator.take_byte() {
-                return Ok(byte);
+                return Ok(Some(byte));
             }
         }
     }

@@ -26,7 +26,10 @@ pub fn build(folder: &Path, target_dir: &Path, rustflags: &[String]) -> Command 
         }
     }
     cargo.current_dir(folder).env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));
-    cargo.args(["build", "--release", "--color", "never", "--target-dir"]).arg(target_dir);
+    cargo
+        .args(["build", "--release", "--color", "never", "--target-dir"])
+        .arg(target_dir)
+        .stdin(Stdio::null());
     cargo
 }
 
@@ -45,7 +48,7 @@ pub fn output(command: &mut Command) -> Result<String> {
 /// it shows the last lines and returns the most telling one.
 pub fn run(command: &mut Command, what: &str) -> Result<()> {
     let program = command.get_program().display().to_string();
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+    command.stdout(Stdio::null()).stderr(Stdio::piped());
     let mut child = command.spawn().with_context(|| format!("can't run {program}"))?;
     let stderr = BufReader::new(child.stderr.take().expect("stderr is piped"));
     let (sender, lines) = mpsc::channel();

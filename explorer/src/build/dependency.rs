@@ -96,9 +96,14 @@ impl Dependency {
             entry: table([("package", &package.name), ("path", &folder.to_string_lossy())]),
             embedded: Vec::new(),
             interface,
-            fingerprint: fingerprint(folder)?,
+            fingerprint: hash_sources(folder)?,
         })
     }
+}
+
+/// The hash of a user's workload. Empty for a built-in one.
+pub fn fingerprint(code: &Code) -> Result<String> {
+    Ok(Dependency::new(code)?.fingerprint)
 }
 
 /// The package in `folder`, and the root of its workspace.
@@ -120,7 +125,7 @@ fn read_package(folder: &Path) -> Result<(Package, PathBuf)> {
 }
 
 /// Hashes the files of a crate and of every crate that it reaches by path.
-fn fingerprint(folder: PathBuf) -> Result<String> {
+fn hash_sources(folder: PathBuf) -> Result<String> {
     let (mut queue, mut seen, mut paths) = (vec![folder], BTreeSet::new(), BTreeSet::new());
     while let Some(folder) = queue.pop() {
         if !seen.insert(folder.clone()) {

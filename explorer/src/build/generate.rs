@@ -11,7 +11,7 @@ use minijinja::{Environment, UndefinedBehavior, Value, context};
 use super::cargo;
 use super::dependency::Dependency;
 use super::toolchain::{Toolchain, triple};
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, Kind};
 use crate::experiment::{Build, Code, Corrupt, Layout, Placement, Rejection, Settings};
 use crate::files::{self, Tree};
 use crate::statement::Permutation;
@@ -34,13 +34,22 @@ const COMMON_SOURCES: [&str; 3] =
 /// the constant 2. Every multiplication in BabyBear's quintic extension has one.
 const NO_CONSTANT_HOISTING: &str = "-Cllvm-args=--disable-constant-hoisting";
 
+/// What firmware holds beside its code.
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    /// Packed cases, which it measures itself on.
+    Cases(&'a [u8]),
+    /// A verifying key, for the proofs that are streamed to it.
+    Key(&'a [u8]),
+}
+
 /// A generated crate that builds by itself.
 pub struct Crate {
     pub files: Tree,
     /// The hash of a user's workload, which is not among the files.
     fingerprint: String,
-    /// The name of its package and program.
-    name: &'static str,
+    /// Also the name of its package and program.
+    kind: Kind,
     triple: String,
     rustflags: Vec<String>,
     /// The flags that decide the code, for the record.
@@ -137,6 +146,8 @@ fn render(
 }
 
 impl Crate {
+    pub const HOST_FLAGS: &str = "-Copt-level=3";
+
     /// What prepares and benchmarks the workload. Semaphore's numbers are not compiled in.
     pub fn host(settings: &Settings, toolchain: &Toolchain) -> Result<Self> {
         let outputs = [("Cargo.toml", "host/Cargo.toml"), ("src/main.rs", "host/main.rs")];
@@ -144,17 +155,17 @@ impl Crate {
         Ok(Self {
             files: render(&outputs, types(settings)?, &workload, "firmware-templates/harness/")?,
             fingerprint: workload.fingerprint,
-            name: "host",
+            kind: Kind::Host,
             triple: toolchain.field("host").to_owned(),
             rustflags: Vec::new(),
-            flags: "-Copt-level=3".to_owned(),
+            flags: Self::HOST_FLAGS.to_owned(),
         })
     }
 
     pub fn firmware(
         settings: &Settings,
         core: Core,
-        inputs: &[u8],
+        inputs: Inputs<'_>,
         toolchain: &Toolchain,
     ) -> Result<Self> {
         let Build {
@@ -168,6 +179,8 @@ impl Crate {
             cores,
             accelerator,
         } = settings.build;
+        let (streams, Inputs::Cases(inputs) | Inputs::Key(inputs)) =
+            (matches!(inputs, Inputs::Key(_)), inputs);
         let rustflags = match core {
             Core::M33 => vec![("-Ctarget-cpu=cortex-m33", true)],
             Core::Hazard3 => vec![
@@ -200,6 +213,7 @@ impl Crate {
             cores,
             accelerated => accelerator && settings.is_tuned(),
             time_parsing => settings.time_parsing.to_string(),
+            streams,
             input_bytes => inputs.len(),
             ..types(settings)?
         };
@@ -217,7 +231,7 @@ impl Crate {
         Ok(Self {
             files,
             fingerprint,
-            name: "firmware",
+            kind: Kind::Firmware,
             triple: triple(core).to_owned(),
             rustflags,
             flags,
@@ -228,25 +242,37 @@ impl Crate {
         Key::default().bytes(&toolchain.version).bytes(&self.fingerprint).tree(&self.files)
     }
 
+    fn program(&self) -> String {
+        self.kind.name() + if self.kind == Kind::Host { std::env::consts::EXE_SUFFIX } else { "" }
+    }
+
+    /// The program, if the cache has it.
+    pub fn built(&self, cache: &Cache, toolchain: &Toolchain) -> Option<PathBuf> {
+        Some(cache.path(self.kind, &self.key(toolchain)).join(self.program()))
+            .filter(|path| path.exists())
+    }
+
     /// The built program. The `Cargo.lock` that it was built with lies beside it.
     ///
-    /// Every crate for a target is built in the same folder, so that cargo compiles their
-    /// dependencies once.
+    /// Crates for one target share a folder, so that cargo compiles their dependencies once.
     pub fn build(&self, cache: &Cache, toolchain: &Toolchain, label: &str) -> Result<PathBuf> {
-        let suffix = if self.name == "host" { std::env::consts::EXE_SUFFIX } else { "" };
-        let program = format!("{}{suffix}", self.name);
+        let program = self.program();
+        if let Some(built) = self.built(cache, toolchain) {
+            crate::cache::touch(built.parent().unwrap_or(&built));
+            return Ok(built);
+        }
+        // Another thread may be building the same crate, which is found once the lock is ours.
+        let (workshop, lock) = toolchain.workshop(cache, &self.triple)?;
         let compile = |entry: &Path| {
             note!("{label}: compiling for {}", self.triple);
-            let workshop = cache.root().join("build").join(&self.triple);
-            files::create_dir(&workshop)?;
-            let lock = fs::File::create(workshop.join("lock"))?;
-            lock.lock()?;
             let (folder, target_dir) = (workshop.join("crate"), workshop.join("target"));
             files::write_tree(&folder, &self.files)?;
             // Cargo goes by time stamps, and the program that it last built may be another one.
             let main = fs::File::options().write(true).open(folder.join("src/main.rs"))?;
             main.set_modified(std::time::SystemTime::now())?;
             let mut build = cargo::build(&folder, &target_dir, &self.rustflags);
+            // As its input, cargo holds the lock until it ends, even if frisk is killed.
+            build.stdin(lock.try_clone()?);
             cargo::run(build.args(["--target", &self.triple]), &self.triple).map_err(|error| {
                 let too_large = ["will not fit in region", "no RAM for a heap"]
                     .iter()
@@ -264,6 +290,6 @@ impl Crate {
             fs::copy(folder.join("Cargo.lock"), entry.join("Cargo.lock"))?;
             Ok(())
         };
-        Ok(cache.folder(self.name, &self.key(toolchain), compile)?.join(&program))
+        Ok(cache.folder(self.kind, &self.key(toolchain), compile)?.join(&program))
     }
 }

@@ -6,5 +6,6 @@ mod generate;
 mod toolchain;
 
 pub use cargo::{output, run};
-pub use generate::{Crate, PROVING_SOURCES, numbers};
+pub use dependency::fingerprint;
+pub use generate::{Crate, Inputs, PROVING_SOURCES, numbers};
 pub use toolchain::Toolchain;

@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail};
 use frisk_device::Core;
 
 use super::cargo;
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, Kind};
 use crate::files::{self, Tree};
 use crate::note;
 
@@ -27,19 +28,52 @@ pub struct Toolchain {
     pub version: String,
     /// The private sysroot of each core that needs one.
     sysroots: Vec<(Core, PathBuf)>,
+    /// How many builds for one core may run side by side.
+    workshops: AtomicUsize,
 }
 
 impl Toolchain {
-    /// Makes sure that firmware can be built for `cores`.
-    pub fn prepare(cache: &Cache, cores: impl Iterator<Item = Core>) -> Result<Self> {
+    /// Makes sure that firmware can be built for `cores`, or without `installs` only looks.
+    pub fn prepare(
+        cache: &Cache,
+        cores: impl Iterator<Item = Core>,
+        installs: bool,
+    ) -> Result<Self> {
         let version =
             rustc(cache, &["-vV"]).context("frisk compiles Rust; install it from rustup.rs")?;
-        let mut toolchain = Self { version, sysroots: Vec::new() };
+        let mut toolchain = Self { version, sysroots: Vec::new(), workshops: 1.into() };
         for core in cores {
-            let sysroot = toolchain.provide(cache, triple(core))?;
+            let sysroot = toolchain.provide(cache, triple(core), installs)?;
             toolchain.sysroots.extend(sysroot.map(|sysroot| (core, sysroot)));
         }
         Ok(toolchain)
+    }
+
+    pub fn allow_workshops(&self, count: usize) {
+        self.workshops.store(count.max(1), Ordering::Relaxed);
+    }
+
+    /// A build folder for this target, and its lock: a free one, or else one that was waited for.
+    pub(super) fn workshop(&self, cache: &Cache, triple: &str) -> Result<(PathBuf, fs::File)> {
+        static TURN: AtomicUsize = AtomicUsize::new(0);
+        let open = |index: usize| {
+            let name = if index == 0 { triple.to_owned() } else { format!("{triple}-{index}") };
+            let folder = cache.root().join(Kind::Build.name()).join(name);
+            let lock = files::lock_file(&folder.join("lock"))?;
+            crate::cache::touch(&folder);
+            anyhow::Ok((folder, lock))
+        };
+        let count =
+            if triple == self.field("host") { 1 } else { self.workshops.load(Ordering::Relaxed) };
+        for index in 0..count {
+            let (folder, lock) = open(index)?;
+            if lock.try_lock().is_ok() {
+                return Ok((folder, lock));
+            }
+        }
+        let (folder, lock) = open(TURN.fetch_add(1, Ordering::Relaxed) % count)?;
+        lock.lock()?;
+        Ok((folder, lock))
     }
 
     /// A field of `rustc -vV`, such as `host`.
@@ -62,7 +96,7 @@ impl Toolchain {
     }
 
     /// `None` if rustc finds the target by itself.
-    fn provide(&self, cache: &Cache, triple: &str) -> Result<Option<PathBuf>> {
+    fn provide(&self, cache: &Cache, triple: &str, installs: bool) -> Result<Option<PathBuf>> {
         let is_installed = || {
             let libraries = rustc(cache, &["--print", "target-libdir", "--target", triple]);
             libraries.is_ok_and(|path| {
@@ -73,7 +107,10 @@ impl Toolchain {
             return Ok(None);
         }
         let key = Key::default().bytes(&self.version).bytes(triple);
-        if !cache.path("sysroot", &key).exists() {
+        if !installs {
+            return Ok(Some(cache.path(Kind::Sysroot, &key)));
+        }
+        if !cache.has(Kind::Sysroot, &key) {
             note!("set-up: {triple} is not installed; running `rustup target add {triple}`");
             let added = cargo::output(
                 Command::new("rustup").args(["target", "add", triple]).current_dir(cache.root()),
@@ -83,7 +120,7 @@ impl Toolchain {
             }
             note!("set-up: rustup could not add it; building a private copy from rust-src");
         }
-        let sysroot = cache.folder("sysroot", &key, |sysroot| {
+        let sysroot = cache.folder(Kind::Sysroot, &key, |sysroot| {
             build_sysroot(sysroot, triple, &self.rust_src(cache)?)
         });
         sysroot.map(Some).with_context(|| {
@@ -106,7 +143,7 @@ impl Toolchain {
         let answers =
             |program: &&str| cargo::output(Command::new(program).arg("--version")).is_ok();
         let package = format!("rust-src={}", self.field("release"));
-        let prefix = cache.folder("rust-src", &Key::default().bytes(&package), |folder| {
+        let prefix = cache.folder(Kind::RustSrc, &Key::default().bytes(&package), |folder| {
             let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(answers) else {
                 bail!("rust-src is not installed");
             };
@@ -122,7 +159,7 @@ impl Toolchain {
                 &package,
                 "-p",
             ]);
-            cargo::run(create.arg(folder.join("prefix")), "fetching rust-src")
+            cargo::run(create.arg(folder.join("prefix")).stdin(Stdio::null()), "fetching rust-src")
         })?;
         Ok(prefix.join("prefix").join(LIBRARY))
     }

@@ -34,6 +34,6 @@ impl Devices {
         Bench::check_runnable(experiment)?;
         files::create_dir(&folder)?;
         all_possible(experiment);
-        Ok(Self { cores, folder, bench: Bench::for_experiment(experiment)? })
+        Ok(Self { cores, folder, bench: Bench::new(&experiment.targets)? })
     }
 }

@@ -4,11 +4,15 @@ mod check;
 mod devices;
 mod emulate;
 mod firmware;
+mod hardware;
+mod members;
 mod profile;
+mod prove;
 mod report;
 mod run;
 mod security;
 mod solve;
+mod verify;
 
 use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
@@ -40,6 +44,14 @@ pub enum Command {
     Profile(profile::Args),
     /// Measure and profile one call in any RP2350 ELF file
     Emulate(emulate::Args),
+    /// Make a member's secret identity, or print its commitment
+    Identity(members::IdentityArgs),
+    /// Work out a group's root from its member list
+    Group(members::GroupArgs),
+    /// Prove that a member of a group sends a signal, without saying which
+    Prove(prove::Args),
+    /// Check a proof, on the host or in firmware, and print its nullifier
+    Verify(verify::Args),
 }
 
 impl Command {
@@ -53,6 +65,10 @@ impl Command {
             Self::Report(args) => report::run(&args),
             Self::Profile(args) => profile::run(&args),
             Self::Emulate(args) => emulate::run(&args),
+            Self::Identity(args) => members::identity(&args),
+            Self::Group(args) => members::group(&args),
+            Self::Prove(args) => prove::run(&args),
+            Self::Verify(args) => verify::run(&args),
         }
     }
 }

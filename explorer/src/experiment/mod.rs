@@ -25,7 +25,9 @@ pub use self::keys::{MAX_BLOWUP, MAX_GRINDING, MAX_QUERIES};
 use self::node::{Node, Parsed, Value};
 pub use self::point::{Point, system};
 pub use self::published::Publication;
-pub use self::settings::{Build, Corrupt, Layout, Params, Placement, Rejection, Settings};
+pub use self::settings::{
+    Allocator, Build, Corrupt, Kernel, Layout, Params, Placement, Rejection, Settings,
+};
 use self::source::{Origin, Source};
 use self::sweep::{Choice, MAX_POINTS};
 pub use self::workload::Code;
@@ -35,15 +37,18 @@ const FORMAT: usize = 1;
 const MAX_EXTENDS_DEPTH: usize = 16;
 
 /// Where a workload is measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Target {
     Host,
+    #[value(aliases = ["cortex-m33", "arm"])]
     M33,
+    #[value(aliases = ["rv32", "riscv"])]
     Hazard3,
 }
 
 impl Target {
+    pub const ALL: [Self; 3] = [Self::Host, Self::M33, Self::Hazard3];
     const SPELLINGS: &[(Self, &[&str])] = &[
         (Self::Host, &["host"]),
         (Self::M33, &["m33", "cortex-m33", "arm"]),
@@ -129,7 +134,7 @@ impl Experiment {
         let [targets, board, published] = measure.transpose()?.unwrap_or_default();
         let targets = match targets {
             Some(targets) => targets.choices(Target::SPELLINGS)?,
-            None => Target::SPELLINGS.iter().map(|&(target, _)| target).collect(),
+            None => Target::ALL.into(),
         };
         let usual = Node {
             value: Value::Scalar(Board::DEFAULT.into()),
@@ -148,6 +153,21 @@ impl Experiment {
                 .error("this claim's `where` selects no point; compare it with the sweep"));
         }
         Ok(Self { name, points, swept, targets, board, published, claims })
+    }
+
+    /// Reads a config of the Semaphore statement.
+    pub fn load_config(name: &Path) -> anyhow::Result<Settings> {
+        match &Self::load(name)?.points[..] {
+            [Point { settings, .. }]
+                if settings.workload.is_semaphore() && settings.air.is_none() =>
+            {
+                Ok(settings.clone())
+            }
+            _ => anyhow::bail!(
+                "{} is not one config of the Semaphore statement; give a built-in name, or a file with only a [base]",
+                name.display()
+            ),
+        }
     }
 
     /// Drops the points of other workloads, which have no bits to count.

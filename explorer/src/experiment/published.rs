@@ -1,5 +1,7 @@
 //! Other people's measurements, to set beside ours. `configs/published/` has the built-in ones.
 
+use itertools::Itertools;
+
 use super::node::{Node, Parsed};
 use super::point::Point;
 use super::selection::Selection;
@@ -45,8 +47,10 @@ impl Publication {
         })
     }
 
+    /// Of several with one run and target, the first.
     pub fn figures_for(&self, point: &Point) -> impl Iterator<Item = &Figure> {
-        self.figures.iter().filter(|figure| figure.points.covers(point))
+        let figures = self.figures.iter().filter(|figure| figure.points.covers(point));
+        figures.unique_by(|figure| (&figure.run, &figure.target))
     }
 
     /// The figure's part in the calibration, if the point is built as the source's firmware was.

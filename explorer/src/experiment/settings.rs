@@ -188,10 +188,26 @@ impl Settings {
 }
 
 /// The settings that apply to a point's workload, as all output gives them.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Params(Map<String, Value>);
 
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(text).join("+"),
+        other => other.to_string(),
+    }
+}
+
 impl Params {
+    /// The value of a dotted key, as in [`Self::columns`].
+    pub fn get(&self, key: &str) -> Option<String> {
+        match key.split_once('.') {
+            Some((group, key)) => self.0.get(group)?.get(key).map(text),
+            None => self.0.get(key).map(text),
+        }
+    }
+
     /// `None` for a workload other than Semaphore.
     pub fn semaphore(&self) -> Option<Settings> {
         serde_json::from_value(self.0.clone().into()).ok()
@@ -212,13 +228,6 @@ impl Params {
 
     /// Each parameter's dotted key and its value as text, with `+` between legs.
     pub fn columns(&self) -> Vec<(String, String)> {
-        fn text(value: &Value) -> String {
-            match value {
-                Value::String(text) => text.clone(),
-                Value::Array(items) => items.iter().map(text).join("+"),
-                other => other.to_string(),
-            }
-        }
         fn flatten(prefix: &str, table: &Map<String, Value>, columns: &mut Vec<(String, String)>) {
             for (key, value) in table {
                 match value {

@@ -51,6 +51,10 @@ impl Source {
         if malformed {
             return Err(format!("{label} is not UTF-8 text; save it as UTF-8"));
         }
+        // A mistake would be reported with its line.
+        if frisk_members::Identity::is_in(&text) {
+            return Err(format!("{label} is a secret identity, not a TOML file"));
+        }
         Ok(Arc::new(Self { label, path: Some(path), text: text.into_owned() }))
     }
 

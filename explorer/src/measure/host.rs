@@ -1,14 +1,14 @@
 //! Preparing inputs, and criterion benchmarks, through the generated host program.
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::{Artifacts, Bench, Measurement, Sample, operation, sha256};
 use crate::build::{self, Crate, PROVING_SOURCES};
-use crate::cache::Key;
+use crate::cache::{Key, Kind};
 use crate::experiment::Settings;
 use crate::files::{self, Tree};
 use crate::note;
@@ -46,7 +46,7 @@ struct CriterionSamples {
 }
 
 /// The host's processor, as far as the system tells.
-pub fn cpu_name() -> String {
+pub(super) fn cpu_name() -> String {
     let linux = std::fs::read_to_string("/proc/cpuinfo").ok().and_then(|info| {
         info.lines()
             .find_map(|line| Some(line.strip_prefix("model name")?.split_once(": ")?.1.to_owned()))
@@ -57,6 +57,20 @@ pub fn cpu_name() -> String {
         .or_else(macos)
         .or_else(|| std::env::var("PROCESSOR_IDENTIFIER").ok())
         .unwrap_or(std::env::consts::ARCH.into())
+}
+
+/// What tells this host from others: `FRISK_MACHINE`, or its processor and a hash of its name.
+pub(super) fn machine() -> String {
+    std::env::var("FRISK_MACHINE").ok().filter(|name| !name.is_empty()).unwrap_or_else(|| {
+        let name = Key::default().bytes(gethostname::gethostname().as_encoded_bytes());
+        format!("{} ({:.6})", cpu_name(), name.hex())
+    })
+}
+
+/// Stands for all that the user gave for a point, and for nothing of frisk's.
+pub(super) fn point_hash(settings: &Settings) -> Result<String> {
+    let key = Key::default().value(&settings.params()).tree(&workload_files(settings)?);
+    Ok(key.bytes(build::fingerprint(&settings.workload.code)?).hex()[..32].to_owned())
 }
 
 /// The files that the host program hands to the workload.
@@ -78,32 +92,32 @@ impl Bench {
     fn run_host(
         &self,
         settings: &Settings,
-        key: Key,
+        (kind, key): (Kind, Key),
         command: &str,
         label: &str,
     ) -> Result<PathBuf> {
-        let (kind, doing) = match command {
-            "prepare" if settings.workload.is_semaphore() => ("inputs", "proving"),
-            "prepare" => ("inputs", "preparing inputs"),
-            _ => ("benchmark", "benchmarking"),
+        let doing = match kind {
+            Kind::Inputs if settings.workload.is_semaphore() => "proving",
+            Kind::Inputs => "preparing inputs",
+            _ => "benchmarking",
         };
-        let given = workload_files(settings)?;
-        self.cache.folder(kind, &key.bytes(command).tree(&given), |folder| {
-            let program = Crate::host(settings, &self.toolchain)?.build(
-                &self.cache,
-                &self.toolchain,
-                label,
-            )?;
+        self.cache.folder(kind, &key, |folder| {
+            let program = self.host_program(settings, label)?;
+            let _quiet = (kind == Kind::Benchmark).then(|| self.cache.quiet(label)).transpose()?;
             note!("{label}: {doing}");
             files::create_dir(&folder.join("files"))?;
-            files::write_tree(&folder.join("files"), &given)?;
-            build::run(Command::new(program).arg(command).arg(folder), doing)
+            files::write_tree(&folder.join("files"), &workload_files(settings)?)?;
+            build::run(Command::new(program).arg(command).arg(folder).stdin(Stdio::null()), doing)
                 .context(format!("{doing} failed"))
         })
     }
 
-    pub(super) fn prepare(&self, settings: &Settings, label: &str) -> Result<Prepared> {
-        // The numbers are among the workload's files, which `run_host` adds to the key.
+    pub(super) fn host_program(&self, settings: &Settings, label: &str) -> Result<PathBuf> {
+        Crate::host(settings, &self.toolchain)?.build(&self.cache, &self.toolchain, label)
+    }
+
+    pub(super) fn inputs_key(&self, settings: &Settings) -> Result<Key> {
+        // The numbers are among the workload's files, which are added below.
         let Settings {
             workload,
             protocol,
@@ -123,9 +137,19 @@ impl Bench {
         } else {
             Crate::host(settings, &self.toolchain)?.key(&self.toolchain)
         };
-        let folder = self.run_host(settings, key, "prepare", label)?;
+        Ok(key.tree(&workload_files(settings)?))
+    }
+
+    pub(super) fn prepare(&self, settings: &Settings, label: &str) -> Result<Prepared> {
+        let folder =
+            self.run_host(settings, (Kind::Inputs, self.inputs_key(settings)?), "prepare", label)?;
         let expected = files::read_json(&folder.join("expected.json"))?;
         Ok(Prepared { folder, ..expected })
+    }
+
+    pub(super) fn benchmark_key(&self, settings: &Settings) -> Result<Key> {
+        let key = Crate::host(settings, &self.toolchain)?.key(&self.toolchain).bytes(machine());
+        Ok(key.value(&settings.time_parsing).tree(&workload_files(settings)?))
     }
 
     pub(super) fn benchmark(
@@ -134,10 +158,13 @@ impl Bench {
         inputs: &Prepared,
         label: &str,
     ) -> Result<Measurement> {
-        let host = Crate::host(settings, &self.toolchain)?;
         let command = if settings.time_parsing { "bench" } else { "bench-run" };
-        let folder =
-            self.run_host(settings, host.key(&self.toolchain).bytes(cpu_name()), command, label)?;
+        let folder = self.run_host(
+            settings,
+            (Kind::Benchmark, self.benchmark_key(settings)?),
+            command,
+            label,
+        )?;
 
         let sample = |operation: &str, iterations: f64, nanoseconds: f64| Sample {
             operation: operation.to_owned(),
@@ -164,11 +191,13 @@ impl Bench {
             ms: median_ms(running),
             prove_ms: median_ms("prove"),
             proof_bytes: inputs.proof_bytes,
+            machine: machine(),
             samples,
             artifacts: Artifacts {
-                flags: host.flags,
+                flags: Crate::HOST_FLAGS.to_owned(),
                 proof_sha256: inputs.first_sha256()?,
                 elf_sha256: None,
+                built_by: self.provenance.builder(),
             },
             ..Measurement::default()
         })

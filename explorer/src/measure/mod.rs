@@ -1,25 +1,38 @@
 //! Takes points through preparing, building and measuring. Every step is cached by content.
 
+mod board;
 mod device;
 mod host;
+mod member;
+mod progress;
+mod sweep;
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+pub use self::board::{Sampling, with_board_fix};
 pub use self::device::Firmware;
-pub use self::host::{Prepared, cpu_name};
+pub use self::host::Prepared;
+pub use self::member::Member;
+pub use self::sweep::Sweep;
 use crate::build::Toolchain;
-use crate::cache::Cache;
+use crate::cache::{Cache, Key};
+use crate::calibration::ErrorBar;
 use crate::experiment::{Experiment, Point, Settings, Target};
 use crate::note;
+use crate::results::{Assessed, Provenance, Results};
 
 /// One point on one target. What was not measured is `None`.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Measurement {
     /// The mean, if several cases have an answer. Then the next two say how they vary.
     pub cycles: Option<u64>,
     pub cycles_cv: Option<f64>,
     pub cycles_p99: Option<u64>,
+    /// How often a board repeated the run. Then `cycles` is the median, between the next two.
+    pub repeats: Option<u64>,
+    pub cycles_min: Option<u64>,
+    pub cycles_max: Option<u64>,
     pub ms: Option<f64>,
     pub stack_bytes: Option<u64>,
     pub heap_bytes: Option<u64>,
@@ -28,12 +41,14 @@ pub struct Measurement {
     pub flash_bytes: Option<u64>,
     pub proof_bytes: Option<u64>,
     pub prove_ms: Option<f64>,
+    /// The host or the board.
+    pub machine: String,
     pub samples: Vec<Sample>,
     pub artifacts: Artifacts,
 }
 
 /// One raw observation.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub struct Sample {
     /// `verify` (Semaphore) or `run` (other workloads), `reject` or `prove`.
     pub operation: String,
@@ -43,7 +58,10 @@ pub struct Sample {
     /// Runs that were timed together; `ms` is per run.
     pub iterations: u64,
     pub ms: f64,
-    pub cost: Option<frisk_device::Cost>,
+    pub cycles: Option<u64>,
+    pub stack_bytes: Option<u32>,
+    pub heap_bytes: Option<u32>,
+    pub live_heap_bytes: Option<u32>,
     pub rejection: Option<String>,
 }
 
@@ -53,6 +71,9 @@ pub struct Artifacts {
     pub flags: String,
     pub proof_sha256: String,
     pub elf_sha256: Option<String>,
+    /// Which frisk and which compiler.
+    #[serde(default)]
+    pub built_by: String,
 }
 
 /// A measurement, or the reason why there is none.
@@ -62,6 +83,8 @@ pub type Outcome = Result<Measurement, String>;
 pub struct Bench {
     pub cache: Cache,
     pub toolchain: Toolchain,
+    /// Without what depends on the experiment.
+    provenance: Provenance,
 }
 
 impl Bench {
@@ -75,51 +98,54 @@ impl Bench {
         Ok(())
     }
 
-    /// Sets up for the experiment's targets.
-    pub fn for_experiment(experiment: &Experiment) -> Result<Self> {
+    /// Sets up for these targets.
+    pub fn new(targets: &[Target]) -> Result<Self> {
+        Self::open(targets, true)
+    }
+
+    /// Without `installs`, it can only tell what the cache holds.
+    pub fn open(targets: &[Target], installs: bool) -> Result<Self> {
         let cache = Cache::open()?;
         let toolchain = Toolchain::prepare(
             &cache,
-            experiment.targets.iter().filter_map(|target| target.core()),
+            targets.iter().filter_map(|target| target.core()),
+            installs,
         )?;
-        Ok(Self { cache, toolchain })
+        let measured = [
+            "Cargo.",
+            "device/",
+            "firmware-templates/",
+            "prover/",
+            "verifier-generic/",
+            "workloads/",
+        ];
+        let provenance = Provenance {
+            frisk_version: env!("CARGO_PKG_VERSION").to_owned(),
+            sources_blake3: Key::default().sources(&measured).hex(),
+            toolchain: toolchain.version.lines().next().unwrap_or_default().to_owned(),
+            host_triple: toolchain.field("host").to_owned(),
+            host_cpu: host::cpu_name(),
+            emulator_error: Some(ErrorBar::EMULATOR),
+            ..Provenance::default()
+        };
+        Ok(Self { cache, toolchain, provenance })
     }
 
-    /// Per point, the outcome on each of the experiment's targets.
-    pub fn measure(&self, experiment: &Experiment) -> Vec<Vec<Outcome>> {
-        let points = &experiment.points;
-        let label =
-            |index: usize| format!("[{}/{}] {}", index + 1, points.len(), points[index].name);
-        let inputs: Vec<_> =
-            (0..points.len()).map(|index| self.inputs(&points[index], &label(index))).collect();
-        let on = |target: Target| -> Vec<Outcome> {
-            let measure = |index: usize| {
-                let (inputs, settings) =
-                    (inputs[index].as_ref().map_err(String::clone)?, &points[index].settings);
-                let label = format!("{} on {}", label(index), target.name());
-                let outcome = match target.core() {
-                    Some(core) => self.emulate(settings, core, inputs, &label),
-                    None => self.benchmark(settings, inputs, &label),
-                };
-                outcome.map_err(|error| failure(&label, &error))
-            };
-            (0..points.len()).map(measure).collect()
+    /// All of the experiment's points, and no rows yet.
+    pub fn blank_results(&self, experiment: &Experiment) -> Results {
+        let mut points = Assessed::all(&experiment.points);
+        for (assessed, point) in points.iter_mut().zip(&experiment.points) {
+            // Why a workload can't be read will be its rows' status.
+            assessed.hash = host::point_hash(&point.settings).ok();
+        }
+        let citations =
+            experiment.published.iter().map(|own| (own.name.clone(), own.citation.clone()));
+        let provenance = Provenance {
+            board: Some(experiment.board.clone()),
+            publications: citations.collect(),
+            ..self.provenance.clone()
         };
-
-        // The cores build and emulate side by side. The host is timed after them, when it is quiet.
-        let emulated: Vec<_> = std::thread::scope(|scope| {
-            let spawn = |&target: &Target| target.core().map(|_| scope.spawn(move || on(target)));
-            let threads: Vec<_> = experiment.targets.iter().map(spawn).collect();
-            let join = |thread: std::thread::ScopedJoinHandle<'_, _>| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            threads.into_iter().map(|thread| thread.map(join)).collect()
-        });
-        let by_target: Vec<_> =
-            emulated.into_iter().map(|done| done.unwrap_or_else(|| on(Target::Host))).collect();
-        (0..points.len())
-            .map(|point| by_target.iter().map(|outcomes| outcomes[point].clone()).collect())
-            .collect()
+        Results { name: experiment.name.clone(), points, rows: Vec::new(), provenance }
     }
 
     /// A point's inputs, or the reason why there are none.

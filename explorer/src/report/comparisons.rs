@@ -6,15 +6,15 @@ use itertools::Itertools;
 use super::figures::Figures;
 use super::tables::{figure, with_points};
 use crate::calibration::{ErrorBar, Pair};
-use crate::results::{Record, Results};
+use crate::results::{Results, Row, Source};
 use crate::table::{Column, Table};
 
 /// `columns`, after the point of each row.
-fn table(results: &Results, rows: &[&Record<'_>], columns: Vec<Column>) -> Table {
-    with_points(results.points_of(rows), columns).without_empty_columns()
+fn table(results: &Results, rows: &[&Row], columns: Vec<Column>) -> Table {
+    with_points(results.points_of(rows.iter().copied()), columns).without_empty_columns()
 }
 
-fn scaled(rows: &[&Record<'_>], column: &str, unit: f64) -> Vec<Option<f64>> {
+fn scaled(rows: &[&Row], column: &str, unit: f64) -> Vec<Option<f64>> {
     rows.iter().map(|row| Some(row.number(column)? / unit)).collect()
 }
 
@@ -29,21 +29,22 @@ fn core(target: &str) -> &str {
 /// A row per point and core, with the published figures for that point below them. Empty unless
 /// there is another workload or another source to compare with.
 pub fn overview(results: &Results) -> Table {
-    let all = results.rows();
-    let is_worthwhile = all.iter().any(|row| row.is_from("published"))
+    let all = &results.rows;
+    let is_worthwhile = all.iter().any(|row| row.source == Source::Published)
         || results.points.iter().any(|point| point.hides_witness().is_none());
-    let rows: Vec<_> = all.iter().filter(|row| is_worthwhile && !row.is_from("host")).collect();
-    let source = |row: &&Record<'_>| match row.text("publication") {
-        "" => row.text("source").to_owned(),
+    let rows: Vec<_> =
+        all.iter().filter(|row| is_worthwhile && row.source != Source::Host).collect();
+    let source = |row: &&Row| match row.publication.as_str() {
+        "" => row.source.name().to_owned(),
         // A source's runs on one target differ by their last word: the implementation.
-        name => match row.text("run").rsplit_once(' ') {
+        name => match row.run.as_str().rsplit_once(' ') {
             Some((_, implementation)) => format!("{name}, {implementation}"),
             None => name.to_owned(),
         },
     };
-    let chip = |row: &&Record<'_>| match row.text("target") {
-        target @ ("m33" | "hazard3") => format!("{} {}", row.text("chip"), core(target)),
-        _ => row.text("chip").to_owned(),
+    let chip = |row: &&Row| match row.target.as_str() {
+        target @ ("m33" | "hazard3") => format!("{} {}", row.chip.as_str(), core(target)),
+        _ => row.chip.as_str().to_owned(),
     };
     let columns = vec![
         Column::text("source", "Source", rows.iter().map(source)),
@@ -68,9 +69,9 @@ pub fn calibration(results: &Results, pairs: &[Pair<'_>]) -> Table {
     let millions = |of: fn(&Pair<'_>) -> f64| pairs.iter().map(|own| Some(of(own) / 1e6)).collect();
     let errors = pairs.iter().map(|pair| Some(format!("{:.1}", pair.error_percent())));
     let columns = vec![
-        Column::text("target", "Core", rows.iter().map(|row| core(row.text("target")))),
-        Column::text("run", "Published run", rows.iter().map(|row| row.text("run"))),
-        Column::text("role", "Role", rows.iter().map(|row| row.text("calibration"))),
+        Column::text("target", "Core", rows.iter().map(|row| core(row.target.as_str()))),
+        Column::text("run", "Published run", rows.iter().map(|row| row.run.as_str())),
+        Column::text("role", "Role", rows.iter().map(|row| row.calibration.as_str())),
         figure("published_mcycles", "Published", millions(|own| own.silicon), 2)
             .under("Cycles (M)"),
         figure("emulated_mcycles", "Emulated", millions(|own| own.emulated), 2).under("Cycles (M)"),
@@ -81,12 +82,12 @@ pub fn calibration(results: &Results, pairs: &[Pair<'_>]) -> Table {
 
 /// The rows whose cycles vary from case to case.
 pub fn distribution(results: &Results) -> Table {
-    let all = results.rows();
-    let rows: Vec<_> = all.iter().filter(|row| row.number("cycles_cv").is_some()).collect();
-    let cases = rows.iter().map(|row| results.case_cycles(row).map(<[_]>::len));
+    let all = &results.rows;
+    let rows: Vec<_> = all.iter().filter(|row| row.case_cycles().is_some()).collect();
+    let cases = rows.iter().map(|row| row.case_cycles().map(|cases| cases.len()));
     let group = "Emulated cycles";
     let columns = vec![
-        Column::text("target", "Core", rows.iter().map(|row| core(row.text("target")))),
+        Column::text("target", "Core", rows.iter().map(|row| core(row.target.as_str()))),
         Column::numbers("cases", "Cases", cases),
         figure("mean_mcycles", "Mean (M)", scaled(&rows, "cycles", 1e6), 2).under(group),
         figure("cv_percent", "CV (%)", scaled(&rows, "cycles_cv", 0.01), 1).under(group),
@@ -96,33 +97,80 @@ pub fn distribution(results: &Results) -> Table {
     table(results, &rows, columns)
 }
 
+/// The name, the message and the cycles of each rejection that the workload has a name for.
+fn rejected(row: &Row) -> impl Iterator<Item = (&str, &str, f64)> {
+    row.samples.iter().filter_map(|sample| {
+        Some((sample.fault.as_deref()?, sample.rejection.as_deref()?, sample.cycles? as f64))
+    })
+}
+
+/// Each row of a board beside the emulator's figure for the same firmware.
+pub fn board(results: &Results) -> Table {
+    let (rows, emulated) =
+        (results.from(Source::Board).filter(|row| row.is_ok()).collect_vec(), results.emulated());
+    let elf = |row: &Row| row.artifacts.as_ref()?.elf_sha256.clone();
+    let twin = |row: &&Row| {
+        emulated
+            .get(&(&row.point, &row.target))
+            .filter(|twin| elf(twin) == elf(row))?
+            .number("cycles")
+    };
+    let error = |row: &&Row| Some((twin(row)? / row.number("cycles")? - 1.0) * 100.0);
+    let group = "Board: cycles (M)";
+    let columns = vec![
+        Column::text("target", "Core", rows.iter().map(|row| core(&row.target))),
+        Column::text("machine", "Board", rows.iter().map(|row| &row.machine)),
+        figure("samples", "Samples", scaled(&rows, "samples", 1.0), 0),
+        figure("board_mcycles", "Median", scaled(&rows, "cycles", 1e6), 3).under(group),
+        figure("board_min_mcycles", "Least", scaled(&rows, "cycles_min", 1e6), 3).under(group),
+        figure("board_max_mcycles", "Most", scaled(&rows, "cycles_max", 1e6), 3).under(group),
+        figure(
+            "emulated_mcycles",
+            "Cycles (M)",
+            rows.iter().map(|row| Some(twin(row)? / 1e6)).collect(),
+            3,
+        )
+        .under("Emulated"),
+        figure("error_percent", "Error (%)", rows.iter().map(error).collect(), 1).under("Emulated"),
+    ];
+    table(results, &rows, columns)
+}
+
 /// A row per corrupted part, then the worst of them and the honest input, with a column per core.
-pub fn rejections(results: &Results, figures: &Figures) -> Table {
-    let all = results.rows();
-    let mut lines = Vec::new();
+pub fn rejections(results: &Results, figures: &Figures<'_>) -> Table {
+    let (emulated, mut lines) = (results.emulated(), Vec::new());
+    let cores = figures.cores().map(|(core, _)| core.name().to_owned()).collect_vec();
     for point in &results.points {
-        let own = results.rejections.iter().filter(|own| own.point == point.point).collect_vec();
-        let per_core = |cycles: &dyn Fn(&str) -> Option<f64>| {
-            figures.cores().map(|(core, _)| cycles(core.name())).collect_vec()
+        let rows =
+            cores.iter().map(|core| emulated.get(&(&point.point, core)).copied()).collect_vec();
+        let per_core = |cycles: &dyn Fn(&Row) -> Option<f64>| {
+            rows.iter().map(|&row| cycles(row?)).collect_vec()
         };
-        let on = |core: &str| own.iter().filter(|own| own.target == core).collect_vec();
-        for named in own.iter().unique_by(|own| &own.fault) {
-            let cycles =
-                |core: &str| Some(on(core).iter().find(|own| own.fault == named.fault)?.cycles);
+        let faults = rows
+            .iter()
+            .flatten()
+            .flat_map(|row| rejected(row))
+            .unique_by(|own| own.0)
+            .collect_vec();
+        for &(fault, reason, _) in &faults {
             // Semaphore's messages start with the leg and the stage.
-            let stage = named.reason.split(": ").next().unwrap_or_default();
-            lines.push((point, &named.fault[..], stage, per_core(&cycles)));
+            let stage = reason.split(": ").next().unwrap_or_default();
+            lines.push((
+                point,
+                fault,
+                stage,
+                per_core(&|row| Some(rejected(row).find(|own| own.0 == fault)?.2)),
+            ));
         }
-        if !own.is_empty() {
-            let worst = |core: &str| on(core).iter().map(|own| own.cycles).reduce(f64::max);
-            let is_honest = |row: &&Record<'_>, core: &str| {
-                row.is_from("emulated")
-                    && [row.text("point"), row.text("target")] == [&point.point, core]
-            };
-            let honest = |core: &str| all.iter().find(|row| is_honest(row, core))?.number("cycles");
+        if !faults.is_empty() {
             lines.extend([
-                (point, "worst of these", "", per_core(&worst)),
-                (point, "nothing", "", per_core(&honest)),
+                (
+                    point,
+                    "worst of these",
+                    "",
+                    per_core(&|row| rejected(row).map(|own| own.2).reduce(f64::max)),
+                ),
+                (point, "nothing", "", per_core(&|row| row.number("cycles"))),
             ]);
         }
     }
@@ -141,29 +189,28 @@ pub fn rejections(results: &Results, figures: &Figures) -> Table {
 /// Emulated cycles that differ by less than the worst error: the two cores on one point, and on
 /// one core each point with the next slower one of its workload.
 pub fn close_calls(results: &Results, error: Option<ErrorBar>) -> Table {
-    let all = results.rows();
-    let emulated = all.iter().filter(|row| row.is_from("emulated")).collect_vec();
-    let mut timed: Vec<_> = (emulated.iter().zip(results.points_of(&emulated)))
+    let all = &results.rows;
+    let emulated = all.iter().filter(|row| row.source == Source::Emulated).collect_vec();
+    let mut timed: Vec<_> = (emulated.iter().zip(results.points_of(emulated.iter().copied())))
         .filter_map(|(&row, point)| Some((row, point.params.workload(), row.number("cycles")?)))
         .collect();
     let cores =
-        timed.iter().tuple_windows().filter(|(a, b)| a.0.text("point") == b.0.text("point"));
+        timed.iter().tuple_windows().filter(|(a, b)| a.0.point.as_str() == b.0.point.as_str());
     let mut pairs: Vec<_> =
         cores.map(|(&a, &b)| if a.2 <= b.2 { (a, b) } else { (b, a) }).collect();
-    let class =
-        |own: &(&Record<'_>, &str, f64)| (own.0.text("target").to_owned(), own.1.to_owned());
+    let class = |own: &(&Row, &str, f64)| (own.0.target.as_str().to_owned(), own.1.to_owned());
     timed.sort_by(|a, b| class(a).cmp(&class(b)).then(a.2.total_cmp(&b.2)));
     pairs.extend(timed.into_iter().tuple_windows().filter(|(a, b)| class(a) == class(b)));
 
     let percent = |(a, b): &((_, _, f64), (_, _, f64))| (b.2 / a.2 - 1.0) * 100.0;
     pairs.retain(|pair| error.is_some_and(|error| percent(pair) < error.worst_percent));
     let faster: Vec<_> = pairs.iter().map(|(a, _)| a.0).collect();
-    let other = pairs.iter().map(|(a, b)| match a.0.text("point") == b.0.text("point") {
-        true => format!("the same on {}", core(b.0.text("target"))),
-        false => b.0.text("point").to_owned(),
+    let other = pairs.iter().map(|(a, b)| match a.0.point.as_str() == b.0.point.as_str() {
+        true => format!("the same on {}", core(b.0.target.as_str())),
+        false => b.0.point.as_str().to_owned(),
     });
     let columns = vec![
-        Column::text("target", "Core", faster.iter().map(|row| core(row.text("target")))),
+        Column::text("target", "Core", faster.iter().map(|row| core(row.target.as_str()))),
         Column::text("close_to", "Too close to", other),
         figure(
             "slower_percent",

@@ -1,63 +1,77 @@
-//! Our own results, pivoted to one row per point, for each target.
+//! Our own results, pivoted to one row per point, for each emulated core and each host.
 
 use anyhow::Result;
+use itertools::Itertools;
 use polars::prelude::*;
 
 use crate::experiment::Target;
-use crate::results::Results;
+use crate::results::{Results, Row, Source};
 
-pub struct Figures {
-    /// The targets that have rows, each with a frame in the order of the points.
-    targets: Vec<(Target, DataFrame)>,
+pub struct Figures<'a> {
+    /// The targets that have rows, each with its machine and per point its row.
+    places: Vec<(Target, &'a str, Vec<Option<&'a Row>>)>,
     points: usize,
 }
 
-impl Figures {
-    pub fn new(results: &Results) -> Result<Self> {
+impl<'a> Figures<'a> {
+    pub fn new(results: &'a Results) -> Result<Self> {
         let names: Vec<_> = results.points.iter().map(|point| point.point.as_str()).collect();
         let points = df!("point" => &names)?;
         let in_order =
             JoinArgs { maintain_order: MaintainOrderJoin::Left, ..JoinArgs::new(JoinType::Left) };
-        let ours =
-            results.frame.filter(&results.frame.column("source")?.str()?.not_equal("published"))?;
-        let mut targets = Vec::new();
-        for target in [Target::Host, Target::M33, Target::Hazard3] {
-            let rows = ours.filter(&ours.column("target")?.str()?.equal(target.name()))?;
-            if rows.height() > 0 {
-                targets.push((
-                    target,
-                    points.join(&rows, ["point"], ["point"], in_order.clone(), None)?,
-                ));
+        let mut places = Vec::new();
+        for target in Target::ALL {
+            let source = if target == Target::Host { Source::Host } else { Source::Emulated };
+            let all = results.from(source).filter(|row| row.target == target.name());
+            // A host's row that failed names no machine, and has no figures.
+            for machine in all
+                .clone()
+                .filter(|row| row.is_ok() || source != Source::Host)
+                .map(|row| &row.machine)
+                .unique()
+            {
+                let rows = all.clone().filter(|row| row.machine == *machine).collect_vec();
+                let names = rows.iter().map(|row| row.point.as_str()).collect_vec();
+                let own = df!("point" => names, "row" => (0..rows.len() as u32).collect_vec())?;
+                let joined = points.join(&own, ["point"], ["point"], in_order.clone(), None)?;
+                let per_point =
+                    joined.column("row")?.u32()?.iter().map(|at| Some(rows[at? as usize]));
+                places.push((target, machine.as_str(), per_point.collect()));
             }
         }
-        Ok(Self { targets, points: names.len() })
+        Ok(Self { places, points: names.len() })
     }
 
     /// The cores that have rows, each with its name in print.
     pub fn cores(&self) -> impl Iterator<Item = (Target, &'static str)> {
-        self.targets.iter().filter_map(|&(target, _)| match target {
+        self.places.iter().filter_map(|&(target, ..)| match target {
             Target::Host => None,
             Target::M33 => Some((target, "Cortex-M33, emulated")),
             Target::Hazard3 => Some((target, "Hazard3, emulated")),
         })
     }
 
-    /// Per point, a column's value on one target, in units of `unit`.
-    pub fn get(&self, target: Target, column: &str, unit: f64) -> Result<Vec<Option<f64>>> {
-        Ok(match self.targets.iter().find(|(own, _)| *own == target) {
-            Some((_, frame)) => (frame.column(column)?.f64()? / unit).iter().collect(),
+    pub fn hosts(&self) -> impl Iterator<Item = &'a str> {
+        self.places.iter().filter(|own| own.0 == Target::Host).map(|own| own.1)
+    }
+
+    /// Per point, a column's value on an emulated core, in units of `unit`.
+    pub fn get(&self, core: Target, column: &str, unit: f64) -> Vec<Option<f64>> {
+        self.on((core, ""), column, unit)
+    }
+
+    pub fn on(&self, place: (Target, &str), column: &str, unit: f64) -> Vec<Option<f64>> {
+        match self.places.iter().find(|own| (own.0, own.1) == place) {
+            Some((.., rows)) => rows.iter().map(|&row| Some(row?.number(column)? / unit)).collect(),
             None => vec![None; self.points],
-        })
+        }
     }
 
     /// Per point, the proof's size in KB, from whichever target has it.
-    pub fn proof_kb(&self) -> Result<Vec<Option<f64>>> {
-        let mut sizes = vec![None; self.points];
-        for (target, _) in &self.targets {
-            for (size, own) in sizes.iter_mut().zip(self.get(*target, "proof_bytes", 1e3)?) {
-                *size = size.or(own);
-            }
-        }
-        Ok(sizes)
+    pub fn proof_kb(&self) -> Vec<Option<f64>> {
+        let size = |point: usize| {
+            self.places.iter().find_map(|(.., rows)| rows[point]?.number("proof_bytes"))
+        };
+        (0..self.points).map(|point| Some(size(point)? / 1e3)).collect()
     }
 }

@@ -12,10 +12,10 @@ use anyhow::Result;
 use serde_json::json;
 
 use self::figures::Figures;
-use crate::cache::{Cache, Key};
+use crate::cache::{Cache, Key, Kind};
 use crate::files::{self, Tree};
 use crate::note;
-use crate::results::Results;
+use crate::results::{Results, Source, Store};
 use crate::table::{Format, Table};
 
 pub const EXPORTS: [(Format, &str); 4] = [
@@ -25,11 +25,10 @@ pub const EXPORTS: [(Format, &str); 4] = [
     (Format::Typst, "typ"),
 ];
 
-/// Typesets the results in `folder` into it, and returns the table that sums them up.
-pub fn write(folder: &Path, cache: &Cache) -> Result<Table> {
-    let results = Results::read(folder)?;
-    let figures = Figures::new(&results)?;
-    let (tables, plots) = (tables::all(&results, &figures)?, plots::all(&results, &figures)?);
+/// Typesets the results into their folder, and returns the table that sums them up.
+pub fn write(results: &Results, store: &Store, cache: &Cache) -> Result<Table> {
+    let (folder, figures) = (&store.folder, Figures::new(results)?);
+    let (tables, plots) = (tables::all(results, &figures), plots::all(results, &figures));
 
     let mut outputs = Tree::new();
     for tables::Captioned { name, table, .. } in &tables {
@@ -41,6 +40,7 @@ pub fn write(folder: &Path, cache: &Cache) -> Result<Table> {
         "name": results.name,
         "provenance": results.provenance,
         "emulated": figures.cores().next().is_some(),
+        "board": results.from(Source::Board).any(|row| row.is_ok()),
         "semaphore": results.points.iter().any(|point| point.hides_witness().is_some()),
         "tables": tables.iter().map(|table| json!({ "name": table.name, "caption": table.caption, "rows": table.table.height() })).collect::<Vec<_>>(),
         "plots": plots,
@@ -64,7 +64,7 @@ pub fn write(folder: &Path, cache: &Cache) -> Result<Table> {
     }
 
     let key = Key::default().sources(&["Cargo.lock"]).tree(&sources).value(&documents);
-    let rendered = cache.folder("report", &key, |entry| {
+    let rendered = cache.folder(Kind::Report, &key, |entry| {
         note!("typesetting");
         files::write_tree(entry, &typeset::all(sources, &documents)?)
     })?;
@@ -75,16 +75,17 @@ pub fn write(folder: &Path, cache: &Cache) -> Result<Table> {
     }
     remove_stale(folder, &outputs);
     files::write_tree(folder, &outputs)?;
-    let error = tables::error_note(&results, &figures);
+    let error = tables::error_note(results, &figures);
     if !error.is_empty() {
         note!("{error}");
     }
     if tables.iter().any(|own| own.name == "close-calls") {
         note!("Some differences are smaller than that; tables/close-calls.md lists them.");
     }
-    match tables.into_iter().find(|own| ["calibration", "comparison"].contains(&own.name)) {
+    match tables.into_iter().find(|own| ["board", "calibration", "comparison"].contains(&own.name))
+    {
         Some(summary) => Ok(summary.table),
-        None => tables::cost(&results, &figures),
+        None => Ok(tables::cost(results, &figures)),
     }
 }
 

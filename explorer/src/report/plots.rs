@@ -1,6 +1,5 @@
 //! The data of the report's plots. `plot.typ` draws them.
 
-use anyhow::Result;
 use frisk_security::{Model, Term};
 use serde::Serialize;
 
@@ -8,7 +7,7 @@ use super::figures::Figures;
 use super::tables::{error_note, heading};
 use crate::advice::Advice;
 use crate::experiment;
-use crate::results::{Assessed, Record, Results};
+use crate::results::{Assessed, Results, Row};
 
 pub const NAMES: [&str; 7] =
     ["security", "time", "ram", "proof-size", "time-against-bits", "terms", "histograms"];
@@ -62,16 +61,16 @@ struct Histogram {
 
 impl Histogram {
     /// In millions of cycles.
-    fn new(results: &Results, row: &Record<'_>, core: &str) -> Option<Self> {
+    fn new(row: &Row, core: &str) -> Option<Self> {
         const BINS: usize = 40;
-        let cycles = results.case_cycles(row)?;
+        let cycles = row.case_cycles()?;
         let width = cycles.iter().copied().reduce(f64::max)? / BINS as f64;
         let mut counts = vec![0; BINS];
         for own in cycles {
             counts[((own / width) as usize).min(BINS - 1)] += 1;
         }
         Some(Self {
-            title: format!("{}: {core}", row.text("point")),
+            title: format!("{}: {core}", row.point.as_str()),
             bin_width: width / 1e6,
             counts,
             mean: row.number("cycles")? / 1e6,
@@ -117,7 +116,7 @@ struct Series {
 }
 
 /// The plots that these results have anything for.
-pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Plot>> {
+pub fn all(results: &Results, figures: &Figures<'_>) -> Vec<Plot> {
     let points = &results.points;
     let labels: Vec<_> = points
         .iter()
@@ -136,13 +135,12 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Plot>> {
             .map(|point| Some(point.security.as_ref()?.bound(model).bits.rounded_down()))
             .collect(),
     };
-    let per_core = |column, unit| -> Result<Vec<_>> {
-        figures
-            .cores()
-            .map(|(core, name)| {
-                Ok(Series { name: name.to_owned(), values: figures.get(core, column, unit)? })
-            })
-            .collect()
+    let per_core = |column, unit| -> Vec<_> {
+        let series = |(core, name): (_, &str)| Series {
+            name: name.to_owned(),
+            values: figures.get(core, column, unit),
+        };
+        figures.cores().map(series).collect()
     };
     let time = "Time at 150 MHz (ms)";
     let error = error_note(results, figures);
@@ -156,20 +154,20 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Plot>> {
             vec![bits(Model::Conjectured), bits(Model::Proven)],
             None,
         ),
-        (&timed[0], time, 1, per_core("ms", 1.0)?, None),
-        ("Peak stack, heap and static data.", "RAM (KB)", 1, per_core("ram_bytes", 1e3)?, None),
+        (&timed[0], time, 1, per_core("ms", 1.0), None),
+        ("Peak stack, heap and static data.", "RAM (KB)", 1, per_core("ram_bytes", 1e3), None),
         (
             "Size of the proof, all legs together.",
             "Proof size (KB)",
             1,
-            vec![Series { name: "Proof".into(), values: figures.proof_kb()? }],
+            vec![Series { name: "Proof".into(), values: figures.proof_kb() }],
             None,
         ),
         (
             &timed[1],
             time,
             1,
-            per_core("ms", 1.0)?,
+            per_core("ms", 1.0),
             Some(Series { name: "Conjectured security (bits)".into(), ..bits(Model::Conjectured) }),
         ),
     ];
@@ -208,10 +206,10 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Plot>> {
         plots.insert(plots.len().min(1), terms);
     }
 
-    let rows = results.rows();
-    let histogram = |row: &Record<'_>| {
-        let (_, core) = figures.cores().find(|(target, _)| target.name() == row.text("target"))?;
-        Histogram::new(results, row, core)
+    let rows = &results.rows;
+    let histogram = |row: &Row| {
+        let (_, core) = figures.cores().find(|(target, _)| target.name() == row.target.as_str())?;
+        Histogram::new(row, core)
     };
     let histograms: Vec<_> = rows.iter().filter_map(histogram).collect();
     if (1..=MOST_HISTOGRAMS).contains(&histograms.len()) {
@@ -224,5 +222,5 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Plot>> {
             ..Plot::default()
         });
     }
-    Ok(plots)
+    plots
 }

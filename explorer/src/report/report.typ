@@ -30,7 +30,8 @@
 ]
 #if data.emulated [
   Our Cortex-M33 and Hazard3 figures are *emulated*: real RP2350 firmware measured itself under a timing
-  model, gave the right answers and rejected what it had to. No board was used.
+  model, gave the right answers and rejected what it had to.
+  #if data.board [Only what is marked _board_ was measured on one.] else [No board was used.]
 ]
 
 #for own in data.tables {

@@ -1,6 +1,5 @@
 //! The report's tables. Each says of every Semaphore point whether its proofs reveal the witness.
 
-use anyhow::Result;
 use frisk_security::Model;
 use itertools::Itertools;
 
@@ -11,7 +10,8 @@ use crate::experiment::Target;
 use crate::results::{Assessed, Results};
 use crate::table::{Column, Table};
 
-pub const NAMES: [&str; 12] = [
+pub const NAMES: [&str; 13] = [
+    "board",
     "calibration",
     "comparison",
     "parameters",
@@ -165,7 +165,7 @@ pub fn figure(key: &str, title: &str, values: Vec<Option<f64>>, decimals: usize)
     )
 }
 
-pub fn cost(results: &Results, figures: &Figures) -> Result<Table> {
+pub fn cost(results: &Results, figures: &Figures<'_>) -> Table {
     let bits = results
         .points
         .iter()
@@ -181,12 +181,20 @@ pub fn cost(results: &Results, figures: &Figures) -> Result<Table> {
                 .iter()
                 .map(|point| shows_cores.then(|| 1 + u8::from(point.params.has_two_cores()))),
         ),
-        figure("proof_kb", "Proof (KB)", figures.proof_kb()?, 1),
-        figure("host_prove_ms", "Prove (ms)", figures.get(Target::Host, "prove_ms", 1.0)?, 0)
-            .under("Host"),
-        figure("host_verify_ms", "Time (ms)", figures.get(Target::Host, "ms", 1.0)?, 2)
-            .under("Host"),
+        figure("proof_kb", "Proof (KB)", figures.proof_kb(), 1),
     ];
+    let has_several = figures.hosts().count() > 1;
+    for (number, machine) in (1..).zip(figures.hosts()) {
+        let (key, group) = match has_several {
+            true => (format!("host_{number}"), format!("Host {machine}")),
+            false => ("host".to_owned(), "Host".to_owned()),
+        };
+        let times = |column| figures.on((Target::Host, machine), column, 1.0);
+        columns.extend([
+            figure(&format!("{key}_prove_ms"), "Prove (ms)", times("prove_ms"), 0).under(&group),
+            figure(&format!("{key}_verify_ms"), "Time (ms)", times("ms"), 2).under(&group),
+        ]);
+    }
     for (core, group) in figures.cores() {
         for (column, key, title, unit) in [
             ("cycles", "mcycles", "Cycles (M)", 1e6),
@@ -194,38 +202,39 @@ pub fn cost(results: &Results, figures: &Figures) -> Result<Table> {
             ("energy_estimate_mj", "energy_estimate_mj", "Energy (mJ, est.)", 1.0),
         ] {
             let key = format!("{}_emulated_{key}", core.name());
-            columns.push(figure(&key, title, figures.get(core, column, unit)?, 1).under(group));
+            columns.push(figure(&key, title, figures.get(core, column, unit), 1).under(group));
         }
     }
-    Ok(with_points(&results.points, columns).without_empty_columns())
+    with_points(&results.points, columns).without_empty_columns()
 }
 
-fn memory(results: &Results, figures: &Figures) -> Result<Table> {
+fn memory(results: &Results, figures: &Figures<'_>) -> Table {
     let mut columns = Vec::new();
     for (core, group) in figures.cores() {
         for (column, title) in
             [("stack", "Stack"), ("ram", "RAM"), ("sram_code", "Hot code"), ("flash", "Flash")]
         {
-            let values = figures.get(core, &format!("{column}_bytes"), 1e3)?;
+            let values = figures.get(core, &format!("{column}_bytes"), 1e3);
             let key = format!("{}_emulated_{column}_kb", core.name());
             columns.push(figure(&key, &format!("{title} (KB)"), values, 1).under(group));
         }
     }
-    Ok(with_points(&results.points, columns).without_empty_columns())
+    with_points(&results.points, columns).without_empty_columns()
 }
 
 fn failures(results: &Results) -> Table {
-    let rows = results.rows();
-    let failed: Vec<_> = rows.iter().filter(|row| row.text("status") != "ok").collect();
+    let rows = &results.rows;
+    let failed: Vec<_> = rows.iter().filter(|row| row.status.as_str() != "ok").collect();
     let columns = vec![
-        Column::text("target", "Target", failed.iter().map(|row| row.text("target"))),
-        Column::text("status", "Reason", failed.iter().map(|row| row.text("status"))),
+        Column::text("target", "Target", failed.iter().map(|row| row.target.as_str())),
+        Column::text("source", "Source", failed.iter().map(|row| row.source.name())),
+        Column::text("status", "Reason", failed.iter().map(|row| row.status.as_str())),
     ];
-    with_points(results.points_of(&failed), columns).without_empty_columns()
+    with_points(results.points_of(failed.iter().copied()), columns).without_empty_columns()
 }
 
 /// What goes with every emulated cycle count. Empty if there is none.
-pub fn error_note(results: &Results, figures: &Figures) -> String {
+pub fn error_note(results: &Results, figures: &Figures<'_>) -> String {
     match (figures.cores().next(), results.provenance.emulator_error) {
         (None, _) => String::new(),
         (_, Some(error)) => format!("Emulated cycles are off from silicon by {error}."),
@@ -234,7 +243,7 @@ pub fn error_note(results: &Results, figures: &Figures) -> String {
 }
 
 /// The tables that these results have anything for.
-pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
+pub fn all(results: &Results, figures: &Figures<'_>) -> Vec<Captioned> {
     // Semaphore's many keys would be empty columns in every other workload's row.
     let has_semaphore = results.points.iter().any(|point| point.hides_witness().is_some());
     let (main, others): (Vec<_>, Vec<_>) =
@@ -269,11 +278,14 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
         .iter()
         .map(|(_, citation)| format!(" Published: {citation}."))
         .collect();
-    let rows = results.rows();
-    let pairs = Pair::all(&rows);
+    let pairs = Pair::all(results);
     let held_out = ErrorBar::of(&pairs)
         .map_or(String::new(), |error| format!(" Over these held-out runs the error is {error}."));
     let tables = [
+        (
+            comparisons::board(results),
+            "Cycles on a board, and the emulator's for the same firmware. The error is emulated over median, less one.".to_owned(),
+        ),
         (
             comparisons::calibration(results, &pairs),
             format!("Emulated cycles against published runs of the same build on silicon.{held_out}{citations}"),
@@ -300,7 +312,7 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
                 .to_owned(),
         ),
         (
-            cost(results, figures)?,
+            cost(results, figures),
             format!(
                 "Cost of one run, from bytes to the answer unless time_parsing is off. Host times are medians. Device times are at \
                  150 MHz. 1 KB is 1000 bytes. {two_cores}{energy}{error}"
@@ -319,7 +331,7 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
             format!("Differences smaller than the emulator's worst error: silicon may rank these the other way. {error}"),
         ),
         (
-            memory(results, figures)?,
+            memory(results, figures),
             "Memory. RAM is peak stack, heap and static data; hot code takes SRAM beside it. Flash is the \
              image without its inputs."
                 .to_owned(),
@@ -331,7 +343,7 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
         caption,
         table,
     });
-    Ok(captioned
+    captioned
         .filter(|own| {
             own.table.height() > 0
                 && own
@@ -340,5 +352,5 @@ pub fn all(results: &Results, figures: &Figures) -> Result<Vec<Captioned>> {
                     .iter()
                     .any(|column| !["point", "witness"].contains(&column.key.as_str()))
         })
-        .collect())
+        .collect()
 }

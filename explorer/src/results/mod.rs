@@ -1,29 +1,31 @@
-//! The results folder. `docs/formats.md` describes its files.
+//! What was measured, in memory and in its folder.
 
+mod combine;
+mod format;
 mod frames;
-mod read;
-mod record;
+mod row;
+mod store;
 
-use anyhow::Result;
+use std::collections::{HashMap, HashSet};
+
 use frisk_security::{Air, Report};
-use polars::prelude::*;
 use serde::{Deserialize, Serialize};
 
-pub use self::read::Results;
-pub use self::record::Record;
-use crate::build::Toolchain;
+pub use self::row::{Row, Source};
+pub use self::store::Store;
 use crate::calibration::ErrorBar;
-use crate::experiment::{Board, Experiment, Params, Point, Publication, Target};
-use crate::files::{self, Tree};
-use crate::measure::{self, Artifacts, Measurement, Outcome};
-
-/// The version of the results folder.
-const FORMAT: u32 = 2;
+use crate::experiment::{Board, Experiment, Params, Point};
 
 /// A point with its accounting, which only a possible Semaphore point has.
 #[derive(Serialize, Deserialize)]
 pub struct Assessed {
     pub point: String,
+    /// Its place in the experiment, by which shards are put in order.
+    #[serde(default)]
+    pub index: usize,
+    pub variant: Option<String>,
+    /// Of its parameters, and of a user's workload and files.
+    pub hash: Option<String>,
     pub params: Params,
     pub status: String,
     pub air: Option<Air>,
@@ -35,6 +37,9 @@ impl Assessed {
         let system = point.system();
         Self {
             point: point.name.clone(),
+            index: 0,
+            variant: point.variant.clone(),
+            hash: None,
             params: point.settings.params(),
             status: point.impossibility().unwrap_or("ok".to_owned()),
             air: system.map(|system| *system.air()),
@@ -44,7 +49,11 @@ impl Assessed {
 
     pub fn all(points: &[Point]) -> Vec<Self> {
         use rayon::prelude::*;
-        points.par_iter().map(Self::new).collect()
+        points
+            .par_iter()
+            .enumerate()
+            .map(|(index, point)| Self { index, ..Self::new(point) })
+            .collect()
     }
 
     /// `None` for another workload.
@@ -52,12 +61,8 @@ impl Assessed {
         self.security.as_ref().map(|report| report.zero_knowledge).or(self.params.zero_knowledge())
     }
 
-    fn witness_mark(&self) -> Option<&'static str> {
-        self.hides_witness().map(witness)
-    }
-
     pub fn witness(&self) -> &'static str {
-        self.witness_mark().unwrap_or_default()
+        self.hides_witness().map_or("", witness)
     }
 }
 
@@ -66,16 +71,8 @@ pub fn witness(is_hidden: bool) -> &'static str {
     if is_hidden { "hidden" } else { "revealed" }
 }
 
-/// `points.json`.
-#[derive(Serialize, Deserialize)]
-struct Points {
-    format: u32,
-    name: String,
-    points: Vec<Assessed>,
-}
-
-/// `provenance.json`.
-#[derive(Serialize, Deserialize)]
+/// What holds for a folder's latest run. Each row has its own artifacts.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Provenance {
     pub frisk_version: String,
     /// The hash of the verifier, firmware, emulator and lock file that were used.
@@ -89,108 +86,63 @@ pub struct Provenance {
     /// The citation of each source of published rows.
     #[serde(default)]
     pub publications: Vec<(String, String)>,
-    pub rows: Vec<RowProvenance>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct RowProvenance {
-    pub point: String,
-    pub target: String,
-    #[serde(flatten)]
-    pub artifacts: Artifacts,
+impl Provenance {
+    /// What decides a row beside its point.
+    pub fn builder(&self) -> String {
+        format!(
+            "frisk {}, sources {:.12}; {}",
+            self.frisk_version, self.sources_blake3, self.toolchain
+        )
+    }
 }
 
-/// One point on one target, as we measured it or as somebody published it.
-struct Row<'a> {
-    point: &'a Assessed,
-    target: &'a str,
-    outcome: Result<&'a Measurement, &'a String>,
-    published: Option<Published<'a>>,
+pub struct Results {
+    pub name: String,
+    pub points: Vec<Assessed>,
+    /// Each is of one of the points.
+    pub rows: Vec<Row>,
+    pub provenance: Provenance,
 }
 
-#[derive(Clone, Copy)]
-struct Published<'a> {
-    publication: &'a Publication,
-    run: &'a str,
-    calibration: Option<&'static str>,
-}
+impl Results {
+    /// The point of each row.
+    pub fn points_of<'a>(&self, rows: impl IntoIterator<Item = &'a Row>) -> Vec<&Assessed> {
+        let by_name: HashMap<_, _> =
+            self.points.iter().map(|point| (&point.point, point)).collect();
+        rows.into_iter().map(|row| by_name[&row.point]).collect()
+    }
 
-impl Row<'_> {
-    fn source(&self) -> &'static str {
-        match self.published {
-            Some(_) => "published",
-            None if self.target == Target::Host.name() => "host",
-            None => "emulated",
+    pub fn from(&self, source: Source) -> impl Iterator<Item = &Row> + Clone {
+        self.rows.iter().filter(move |row| row.source == source)
+    }
+
+    /// The emulated rows, by point and target.
+    pub fn emulated(&self) -> HashMap<(&String, &String), &Row> {
+        self.from(Source::Emulated).map(|row| ((&row.point, &row.target), row)).collect()
+    }
+
+    /// Adds the experiment's published figures beside the points that have rows. `self` must hold
+    /// all of its points.
+    pub fn add_published(&mut self, experiment: &Experiment) {
+        let measured: HashSet<_> = self.rows.iter().map(|row| row.point.clone()).collect();
+        let points = self.points.iter().zip(&experiment.points);
+        for (assessed, point) in points.filter(|(_, point)| measured.contains(&point.name)) {
+            for publication in &experiment.published {
+                self.rows.extend(publication.figures_for(point).map(|figure| Row {
+                    chip: publication.chip.clone(),
+                    publication: publication.name.clone(),
+                    run: figure.run.clone(),
+                    calibration: publication.calibration(figure, point).unwrap_or_default().into(),
+                    ..Row::new(
+                        assessed,
+                        (&figure.target, Source::Published),
+                        Ok(figure.measurement.clone()),
+                        None,
+                    )
+                }));
+            }
         }
     }
-
-    fn chip(&self) -> Option<&str> {
-        let ours = (self.source() == "emulated").then_some("RP2350");
-        self.published.map(|own| own.publication.chip.as_str()).or(ours)
-    }
-}
-
-/// The files of a results folder, from the outcomes per point and target.
-pub fn files(
-    experiment: &Experiment,
-    outcomes: &[Vec<Outcome>],
-    toolchain: &Toolchain,
-) -> Result<Tree> {
-    let points = Assessed::all(&experiment.points);
-    let mut rows = Vec::new();
-    for ((point, source), outcomes) in points.iter().zip(&experiment.points).zip(outcomes) {
-        rows.extend(experiment.targets.iter().zip(outcomes).map(|(&target, outcome)| Row {
-            point,
-            target: target.name(),
-            outcome: outcome.as_ref(),
-            published: None,
-        }));
-        for publication in &experiment.published {
-            rows.extend(publication.figures_for(source).map(|figure| {
-                let calibration = publication.calibration(figure, source);
-                let published = Some(Published { publication, run: &figure.run, calibration });
-                Row { point, target: &figure.target, outcome: Ok(&figure.measurement), published }
-            }));
-        }
-    }
-    let measured = |row: &Row<'_>| {
-        let artifacts = row.outcome.ok().filter(|_| row.published.is_none())?.artifacts.clone();
-        Some(RowProvenance { point: row.point.point.clone(), target: row.target.into(), artifacts })
-    };
-    let provenance = Provenance {
-        frisk_version: env!("CARGO_PKG_VERSION").to_owned(),
-        sources_blake3: crate::cache::Key::default()
-            .sources(&[
-                "Cargo.",
-                "device/",
-                "firmware-templates/",
-                "prover/",
-                "verifier-generic/",
-                "workloads/",
-            ])
-            .hex(),
-        toolchain: toolchain.version.lines().next().unwrap_or_default().to_owned(),
-        host_triple: toolchain.field("host").to_owned(),
-        host_cpu: measure::cpu_name(),
-        emulator_error: Some(ErrorBar::EMULATOR),
-        board: Some(experiment.board.clone()),
-        publications: (experiment.published.iter())
-            .map(|own| (own.name.clone(), own.citation.clone()))
-            .collect(),
-        rows: rows.iter().filter_map(measured).collect(),
-    };
-    let csv = |mut frame: DataFrame| -> Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        CsvWriter::new(&mut bytes).finish(&mut frame)?;
-        Ok(bytes)
-    };
-    let (results, samples) =
-        (csv(frames::results(&rows, &experiment.board)?)?, csv(frames::samples(&rows)?)?);
-    let points = Points { format: FORMAT, name: experiment.name.clone(), points };
-    Ok(Tree::from([
-        ("results.csv".into(), results),
-        ("samples.csv".into(), samples),
-        ("points.json".into(), files::json(&points)?.into()),
-        ("provenance.json".into(), files::json(&provenance)?.into()),
-    ]))
 }

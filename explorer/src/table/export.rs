@@ -16,6 +16,21 @@ pub enum Format {
     Latex,
 }
 
+/// Whether a spreadsheet would take this for a formula, once its leading apostrophes are gone.
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
+        && !text.parse().is_ok_and(f64::is_finite)
+}
+
+/// Puts an apostrophe before what a spreadsheet would otherwise run.
+pub fn guard_formula(text: &str) -> String {
+    if is_formula(text) { format!("'{text}") } else { text.to_owned() }
+}
+
+pub fn unguard_formula(text: &str) -> &str {
+    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
+}
+
 impl Table {
     pub fn render(&self, format: Format) -> anyhow::Result<String> {
         Ok(match format {
@@ -73,8 +88,8 @@ impl Table {
 
     fn csv(&self) -> anyhow::Result<String> {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        writer.write_record(self.keys())?;
-        self.rows().try_for_each(|row| writer.write_record(row))?;
+        writer.write_record(self.keys().map(guard_formula))?;
+        self.rows().try_for_each(|row| writer.write_record(row.into_iter().map(guard_formula)))?;
         Ok(String::from_utf8(writer.into_inner()?)?)
     }
 
@@ -162,6 +177,15 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_formula_is_guarded_and_comes_back_as_it_was() {
+        for (text, guarded) in
+            [("=1+1", "'=1+1"), ("'@x", "''@x"), ("-2.5", "-2.5"), ("'-2", "''-2"), ("'a", "'a")]
+        {
+            assert_eq!((&*guard_formula(text), unguard_formula(guarded)), (guarded, text));
+        }
+    }
 
     #[test]
     fn names_stay_text_in_every_format() {

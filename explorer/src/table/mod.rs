@@ -2,7 +2,7 @@
 
 mod export;
 
-pub use export::Format;
+pub use export::{Format, guard_formula, unguard_formula};
 
 #[derive(Clone)]
 pub struct Column {

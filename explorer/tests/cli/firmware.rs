@@ -9,7 +9,7 @@ const CORES: [(&str, &str); 2] =
 
 fn measure(elf: &[u8], input: u16) -> Result<Sample, Error> {
     let image = Image::from_elf(elf).unwrap();
-    Session::open(Emulator::new(&image), image.core())?.measure(input)
+    Session::open(Emulator::new(&image), &image)?.measure(input)
 }
 
 /// BabyBear⁵ on Hazard3 also shows that the compiler flag against a miscompilation still works.
@@ -117,25 +117,8 @@ fn a_generated_crate_builds_by_itself_and_its_runtime_reports_every_mishap() {
         );
         folder.write(&format!("{name}/src/bin/mishaps.rs"), include_str!("../fixtures/mishaps.rs"));
 
-        // Borrows frisk's build folder, under its lock, to spare compiling the HAL again.
-        let workshop = cache().join("build").join(triple);
-        let lock = std::fs::File::create(workshop.join("lock")).unwrap();
-        lock.lock().unwrap();
-        // Cargo goes by time stamps, and frisk may have built there since the crate was written.
-        folder.write(&format!("{name}/src/main.rs"), folder.read(&format!("{name}/src/main.rs")));
-        let mut cargo = Command::new("cargo");
-        cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(workshop.join("target"));
-        let built = cargo
-            .current_dir(folder.path(&name))
-            .env_remove("RUSTFLAGS")
-            .env_remove("CARGO_INCREMENTAL")
-            .output()
-            .unwrap();
-        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-        let programs = workshop.join("target").join(triple).join("release");
         let [rebuilt, elf] =
-            ["firmware", "mishaps"].map(|name| std::fs::read(programs.join(name)).unwrap());
-        drop(lock);
+            build_in_workshop(&folder.path(&name), triple, &[], ["firmware", "mishaps"]);
         let uf2 = std::fs::read(folder.path(&name).join("firmware.uf2")).unwrap();
         assert!(
             Image::from_elf(&rebuilt).unwrap().to_uf2() == uf2,

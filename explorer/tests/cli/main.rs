@@ -1,12 +1,18 @@
 //! The `frisk` program, run as a user runs it.
 
+#[cfg(unix)]
+mod boards;
 mod calibration;
 mod experiments;
 mod firmware;
+#[cfg(unix)]
+mod members;
 mod profile;
 mod report;
 mod security;
 mod solve;
+#[cfg(unix)]
+mod stand_in;
 mod workloads;
 
 use std::collections::HashMap;
@@ -81,9 +87,28 @@ impl Folder {
     }
 
     fn frisk_with(&self, args: &str, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Ran {
+        Ran::from(adjust(&mut self.command(args)))
+    }
+
+    fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_frisk"));
         command.args(args.split(' ')).current_dir(self.0.path()).env("FRISK_CACHE", cache());
-        let output = adjust(&mut command).output().unwrap();
+        command
+    }
+
+    /// Runs the `sh` blocks of a page of the docs, until one fails.
+    fn run_page(&self, page: &str) -> Ran {
+        let frisk = Path::new(env!("CARGO_BIN_EXE_frisk")).parent().unwrap();
+        let path = format!("{}:{}", frisk.display(), std::env::var("PATH").unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", &blocks(page, "sh").concat()]).current_dir(self.0.path());
+        Ran::from(shell.env("PATH", path).env("FRISK_CACHE", cache()))
+    }
+}
+
+impl From<&mut Command> for Ran {
+    fn from(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran {
             code: output.status.code().unwrap(),
@@ -101,6 +126,48 @@ fn cache() -> PathBuf {
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// The code blocks in a language on a page of the docs.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(repository(page)).unwrap();
+    let fence = format!("```{language}\n");
+    text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+}
+
+fn quoted(path: &Path) -> String {
+    toml::Value::from(path.to_str().unwrap()).to_string()
+}
+
+/// An experiment's start for the workload that builds fastest, on both cores. It needs `text.txt`.
+fn echo_base() -> String {
+    let path = quoted(&repository("explorer/tests/fixtures/echo"));
+    format!(
+        "[measure]\ntargets = [\"m33\", \"hazard3\"]\n\
+         [base]\nworkload = {{ path = {path}, item = \"ECHO\", files.text = \"text.txt\" }}\n"
+    )
+}
+
+/// Builds a crate's programs in frisk's build folder, under its lock, to spare compiling the HAL again.
+fn build_in_workshop<const N: usize>(
+    source: &Path,
+    triple: &str,
+    args: &[&std::ffi::OsStr],
+    programs: [&str; N],
+) -> [Vec<u8>; N] {
+    let workshop = cache().join("build").join(triple);
+    let lock = std::fs::File::create(workshop.join("lock")).unwrap();
+    lock.lock().unwrap();
+    // Cargo goes by time stamps, and frisk may have built there since the crate was written.
+    let main = std::fs::File::open(source.join("src/main.rs")).unwrap();
+    main.set_modified(std::time::SystemTime::now()).unwrap();
+    let mut cargo = Command::new("cargo");
+    cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(workshop.join("target"));
+    cargo.args(args).current_dir(source).env_remove("RUSTFLAGS").env_remove("CARGO_INCREMENTAL");
+    Ran::from(&mut cargo).exits(0);
+    programs.map(|name| {
+        std::fs::read(workshop.join("target").join(triple).join("release").join(name)).unwrap()
+    })
 }
 
 /// A path in the folder of independent data.

@@ -100,7 +100,7 @@ fn pq128_is_profiled_by_stage_over_the_window_that_run_measures() {
         // The firmware's own count also has the call and the reads of the counter.
         let elf = std::fs::read(folder.path(&format!("crates/pq128-{target}/firmware.elf")));
         let image = Image::from_elf(&elf.unwrap()).unwrap();
-        let mut session = Session::open(Emulator::new(&image), image.core()).unwrap();
+        let mut session = Session::open(Emulator::new(&image), &image).unwrap();
         let measured = session.measure(0).unwrap().cost.cycles;
         assert!((cycles..cycles + 1000).contains(&measured), "{cycles} of {measured}");
     }

@@ -101,10 +101,10 @@ fn markup_in_a_name_stays_text() {
 
 #[test]
 fn newer_missing_or_damaged_results_are_refused_by_name() {
-    stored(|text| text.replace("\"format\": 1", "\"format\": 3"))
+    stored(|text| text.replace("\"format\": 1", "\"format\": 4"))
         .frisk("report r")
         .exits(2)
-        .says("format 3");
+        .says("format 4");
     stored(|text| text.replace(",cycles,", ",other,"))
         .frisk("report r")
         .exits(2)

@@ -5,10 +5,6 @@ use super::*;
 const MIXED: &str = "[[variant]]\nname = \"ours\"\nextends = \"pq128\"\n\
                      [[variant]]\nname = \"kem\"\nworkload = \"ML_KEM_768_decaps\"\n";
 
-fn quoted(path: &Path) -> String {
-    toml::Value::from(path.to_str().unwrap()).to_string()
-}
-
 /// Runs `e.toml`, and gives its rows once all are `ok`.
 fn measured(folder: &Folder) -> Vec<HashMap<String, String>> {
     folder.frisk("run e.toml --out out").exits(0);
@@ -109,7 +105,7 @@ fn a_user_s_crate_is_rebuilt_when_it_changes_and_its_faults_are_named() {
     let fails = |body: &str, message: &str| {
         folder.write(
             "mine/src/lib.rs",
-            include_str!("../fixtures/echo.rs").replace("Ok(input)", body),
+            include_str!("../fixtures/echo/src/lib.rs").replace("Ok(input)", body),
         );
         folder.frisk("run e.toml --out out").exits(1).says(message);
         assert!(rows(&folder.read("out/results.csv"))[0]["status"].contains(message));
@@ -121,7 +117,7 @@ fn a_user_s_crate_is_rebuilt_when_it_changes_and_its_faults_are_named() {
     fails("Ok(&input[1..])", "on the host, case 0 gave a wrong answer");
     fails("Ok(&input[cfg!(target_arch = \"arm\") as usize..])", "the firmware gave a wrong answer");
 
-    folder.write("mine/src/lib.rs", include_str!("../fixtures/echo.rs"));
+    folder.write("mine/src/lib.rs", include_str!("../fixtures/echo/src/lib.rs"));
     assert_eq!(measured(&folder)[0]["workload"], "mine::ECHO(text.txt)");
     assert!(!folder.frisk("run e.toml --out out").stderr.contains("compiling"));
 }

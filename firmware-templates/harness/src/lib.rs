@@ -6,6 +6,7 @@
 
 use std::fs;
 use std::hint::black_box;
+use std::io::{Read, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -36,7 +37,26 @@ pub fn main<W: Workload>(
         bench(&workload, &inputs, command == "bench", dir);
         Ok(())
     };
-    match run() {
+    exit(run())
+}
+
+/// Answers one request. Both are [packed](frisk_protocol::pack) records, on standard input and
+/// output, so that a secret among them touches neither a file nor a command line.
+pub fn pipe(answer: impl FnOnce(&[&[u8]]) -> Result<Vec<Vec<u8>>, Failure>) -> ExitCode {
+    let run = || -> Result<(), Failure> {
+        let mut request = Vec::new();
+        std::io::stdin().read_to_end(&mut request)?;
+        let reply = answer(&frisk_protocol::unpack(&request).collect::<Vec<_>>())?;
+        let packed: Vec<u8> = reply.iter().flat_map(|own| frisk_protocol::pack(own)).collect();
+        let mut stdout = std::io::stdout();
+        stdout.write_all(&packed)?;
+        Ok(stdout.flush()?)
+    };
+    exit(run())
+}
+
+fn exit(outcome: Result<(), Failure>) -> ExitCode {
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");

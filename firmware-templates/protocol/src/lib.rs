@@ -1,7 +1,10 @@
 //! The serial protocol between frisk and its firmware.
 //!
-//! The host sends a [`Request`] and the firmware answers with one [`Reply`]. A frame is the
-//! message in postcard's encoding and its CRC-32, stuffed with COBS, between zero bytes.
+//! The host sends a [`Request`] and the firmware answers with one [`Reply`]. A frame is a number,
+//! the message in postcard's encoding and their CRC-32, stuffed with COBS, between zero bytes.
+//!
+//! A reply has its request's number. A request with the number of the one before gets the same
+//! reply again and is not carried out twice, so the host mends any loss by repeating itself.
 
 #![no_std]
 
@@ -10,16 +13,22 @@ mod frame;
 mod inputs;
 
 pub use cycles::unwrap_cycles;
-pub use frame::{Deframer, FrameError, MAX_FRAME, checksum, encode};
+pub use frame::{Deframer, FrameError, MAX_FRAME, checksum, checksum_words, encode};
 pub use inputs::{pack, unpack};
 use serde::{Deserialize, Serialize};
 
 /// The version of this protocol.
-pub const VERSION: u8 = 2;
+pub const VERSION: u8 = 3;
 /// The speed of the serial line: UART0 on GPIO 0 and 1, 8N1.
 pub const BAUD: u32 = 115_200;
 /// The longest text in a [`Reply`], in bytes.
 pub const MAX_TEXT: usize = 160;
+/// The most bytes in a [`Request::Piece`].
+pub const MAX_PIECE: usize = 232;
+/// The USB vendor and product ids, which V-USB shares among serial ports that differ by name.
+pub const USB_ID: (u16, u16) = (0x16c0, 0x27dd);
+/// The USB product name.
+pub const USB_PRODUCT: &str = "frisk";
 
 /// One of the RP2350's two architectures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -32,24 +41,48 @@ pub enum Core {
 
 /// What the host asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Request {
-    /// Asks for [`Reply::Hello`].
+pub enum Request<'a> {
+    /// Asks for [`Reply::Hello`]. It is always answered afresh, so a host can start at any number.
     Hello,
+    /// Reboots into the bootloader, with no reply. Firmware that has stopped still does this.
+    Bootloader,
     /// Runs the workload once on the built-in case with this index.
     Measure(u16),
+    /// Starts an input of this many bytes, which the firmware asks for with [`Reply::More`].
+    Stream(u32),
+    /// The input's next bytes.
+    Piece(&'a [u8]),
+}
+
+/// Who is listening.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hello {
+    /// The firmware's [`VERSION`].
+    pub version: u8,
+    /// The architecture it runs on.
+    pub core: Core,
+    /// Its system clock.
+    pub clock_hz: u32,
+    /// The [`checksum`] of its image, as it has read that from flash.
+    pub image: u32,
+    /// The chip's own number.
+    pub chip: u64,
 }
 
 /// What the firmware answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reply<'a> {
     /// Who is listening.
-    Hello {
-        /// The firmware's [`VERSION`].
-        version: u8,
-        /// The architecture it runs on.
-        core: Core,
-        /// Its system clock.
-        clock_hz: u32,
+    Hello(Hello),
+    /// Asks for the next [`Request::Piece`].
+    More,
+    /// The verdict on a streamed input. It may come before the input's end.
+    Streamed {
+        /// Processor cycles, without those spent on the serial line.
+        cycles: u64,
+        /// The answer, or why the input is rejected.
+        #[serde(borrow)]
+        outcome: Result<&'a [u8], &'a str>,
     },
     /// One run of the workload.
     Measured {

@@ -1,5 +1,5 @@
-//! What every generated firmware shares: it boots an RP2350, waits for requests on UART0, and
-//! measures one run of its workload for each. On the host this crate is empty.
+//! What every generated firmware shares: it boots an RP2350, waits for requests on USB and
+//! UART0, and measures one run of its workload for each. On the host this crate is empty.
 
 #![no_std]
 #![cfg(target_os = "none")]
@@ -9,17 +9,19 @@
 mod arch;
 mod boot;
 mod heap;
+mod line;
 mod memory;
 mod second_core;
-mod serial;
+mod stream;
 
 use core::fmt::Display;
 use core::hint::black_box;
 
-use frisk_protocol::{Cost, Reply, Request, VERSION, unpack, unwrap_cycles};
+use frisk_protocol::{Cost, Reply, Request, unpack};
 pub use frisk_workload::Workload;
 pub use heap::{Allocator, Bump, Heap, LinkedList, NoHeap, Tlsf};
 pub use second_core::join;
+pub use stream::{Stream, serve_streams};
 
 /// Answers the host's requests for ever. `inputs` holds [packed](frisk_protocol::pack) records:
 /// what the cases share, then each case.
@@ -28,24 +30,41 @@ pub fn serve<const TIME_PARSING: bool>(
     inputs: &[u8],
     workload: &impl Workload,
 ) -> ! {
+    let board = start(heap);
+    loop {
+        let Request::Measure(case) = next_job(&board) else {
+            line::send(&Reply::Failed("this firmware takes no streamed inputs"));
+            continue;
+        };
+        // Opaque, so that no work is done at compile time.
+        let mut records = unpack(black_box(inputs));
+        match records.next().zip(records.nth(usize::from(case))) {
+            Some(input) => measure::<TIME_PARSING>(&board, heap, workload, input),
+            None => line::send(&Reply::Failed("there is no case with that index")),
+        }
+    }
+}
+
+fn start(heap: &Heap<impl Allocator>) -> boot::Board {
     let board = boot::start();
     heap.start();
     second_core::start();
+    board
+}
+
+/// Waits for `Measure` or `Stream`, and answers the rest.
+#[inline(never)]
+fn next_job(board: &boot::Board) -> Request<'static> {
     loop {
-        match serial::receive() {
-            Request::Hello => serial::send(&Reply::Hello {
-                version: VERSION,
-                core: arch::CORE,
-                clock_hz: board.clock_hz,
-            }),
-            Request::Measure(case) => {
-                // Opaque, so that no work is done at compile time.
-                let mut records = unpack(black_box(inputs));
-                match records.next().zip(records.nth(usize::from(case))) {
-                    Some(input) => measure::<TIME_PARSING>(&board, heap, workload, input),
-                    None => serial::send(&Reply::Failed("there is no case with that index")),
-                }
-            }
+        let mut job = None;
+        line::receive(&mut |request| match request {
+            Request::Measure(case) => job = Some(Request::Measure(case)),
+            Request::Stream(len) => job = Some(Request::Stream(len)),
+            Request::Hello => line::send(&Reply::Hello(board.hello)),
+            _ => line::send(&Reply::Failed("it was reset in the middle of a streamed input")),
+        });
+        if let Some(job) = job {
+            return job;
         }
     }
 }
@@ -61,29 +80,17 @@ fn measure<const TIME_PARSING: bool>(
     second_core::paint_stack();
     memory::paint_stack(memory::stack());
     let (cycles, outcome) = if TIME_PARSING {
-        count_cycles(board, || workload.answer(shared, input))
+        board.count_cycles(|| timed(|| workload.answer(shared, input)))
     } else {
         let parsed = black_box(workload.parse(shared, input));
-        count_cycles(board, || workload.run(parsed?))
+        board.count_cycles(|| timed(|| workload.run(parsed?)))
     };
     let stack_bytes = match (memory::stack_peak(memory::stack()), second_core::stack_peak()) {
         (Ok(first), Ok(second)) => first + second,
-        (Err(size), _) | (_, Err(size)) => return serial::send(&Reply::StackOverflow(size)),
+        (Err(size), _) | (_, Err(size)) => return line::send(&Reply::StackOverflow(size)),
     };
     let (heap_bytes, live_heap_bytes) = heap.peaks();
     report(Cost { cycles, stack_bytes, heap_bytes, live_heap_bytes }, &outcome);
-}
-
-#[inline(always)]
-fn count_cycles<T>(board: &boot::Board, work: impl FnOnce() -> T) -> (u64, T) {
-    let microseconds = board.microseconds();
-    let start = arch::cycles();
-    let result = timed(work);
-    // Keeps the work from moving past the counter, without copying its result.
-    black_box(&result);
-    let wrapped = arch::cycles().wrapping_sub(start);
-    let estimate = (board.microseconds() - microseconds) * u64::from(board.clock_hz / 1_000_000);
-    (unwrap_cycles(wrapped, estimate), result)
 }
 
 /// The timed window. `frisk profile` finds it by this name.
@@ -96,23 +103,23 @@ fn timed<T>(work: impl FnOnce() -> T) -> T {
 /// Apart from `measure`, so that its buffers don't count as the workload's stack.
 #[inline(never)]
 fn report(cost: Cost, outcome: &Result<impl AsRef<[u8]>, impl Display>) {
-    let outcome = outcome.as_ref().map_err(serial::text);
+    let outcome = outcome.as_ref().map_err(line::text);
     let outcome = match &outcome {
         Ok(answer) => Ok(frisk_protocol::checksum(answer.as_ref())),
         Err(text) => Err(text.as_str()),
     };
-    serial::send(&Reply::Measured { cost, outcome });
+    line::send(&Reply::Measured { cost, outcome });
 }
 
 /// Reports why the firmware can't go on, and says so again whenever the host asks anything.
 fn stop(reply: &Reply<'_>) -> ! {
     loop {
-        serial::send(reply);
-        serial::receive();
+        line::send(reply);
+        line::receive(&mut |_| ());
     }
 }
 
 #[panic_handler]
 fn panic(info: &core::panic::PanicInfo<'_>) -> ! {
-    stop(&Reply::Failed(&serial::text(format_args!("panic: {}", info.message()))))
+    stop(&Reply::Failed(&line::text(format_args!("panic: {}", info.message()))))
 }

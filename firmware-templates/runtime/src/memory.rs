@@ -1,10 +1,11 @@
-//! The RAM that the linker script sets aside for the heap and the stacks, and stack painting.
+//! The memory that the linker script lays out: the image, the heap and the stacks, with their paint.
 
 #![allow(unsafe_code)]
 
 use core::ops::Range;
 
 unsafe extern "C" {
+    static __frisk_image_end: u32;
     static mut __frisk_heap_start: u32;
     static mut __frisk_heap_end: u32;
     static mut __frisk_stack_limit: u32;
@@ -12,6 +13,15 @@ unsafe extern "C" {
 }
 
 const PAINT: u32 = 0xc5a3_96e1;
+
+/// The image in flash, read past the cache so that none of it is there for the first run.
+pub(crate) fn image() -> impl Iterator<Item = u32> {
+    const FLASH: usize = 0x1000_0000;
+    const UNCACHED: usize = 0x1400_0000;
+    let len = (&raw const __frisk_image_end) as usize - FLASH;
+    // SAFETY: the whole flash can be read at this address too.
+    (0..len / 4).map(|word| unsafe { (UNCACHED as *const u32).add(word).read_volatile() })
+}
 
 /// From the end of the static data to the bottom of the stacks.
 pub(crate) fn heap() -> Range<usize> {

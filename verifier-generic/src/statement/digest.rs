@@ -57,7 +57,15 @@ impl<F: BaseField> Digest<F> {
         }
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    /// Each element as its value in little-endian bytes. frisk prints these in hexadecimal.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write(&mut bytes);
+        bytes
+    }
+
+    /// Reads what [`Self::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let mut digest = Self::zero(0);
         for bytes in bytes.chunks(F::BYTES) {
             *digest.elements.get_mut(digest.width)? = F::from_canonical_bytes(bytes)?;

@@ -9,13 +9,15 @@ extern crate std;
 #[cfg(not(target_os = "none"))]
 mod corruptions;
 #[cfg(not(target_os = "none"))]
+mod member;
+#[cfg(not(target_os = "none"))]
 mod prepare;
 
 use core::marker::PhantomData;
 
 use frisk_verifier::field::BaseField;
 use frisk_verifier::statement::{Context, Digest, Instance};
-use frisk_verifier::{Params, Reason, Rejection, Verifier, stock};
+use frisk_verifier::{Params, Reason, Rejection, Source, Verifier, stock};
 use frisk_workload::Workload;
 #[cfg(not(target_os = "none"))]
 pub use prepare::Legs;
@@ -93,6 +95,28 @@ impl<I: Instance, S> Tuned<I, S> {
     /// On two cores if `join` is given.
     pub const fn new(verifier: Verifier<'static, I>, join: Option<Join>) -> Self {
         Self { verifier, join, scratch: PhantomData }
+    }
+}
+
+impl<I: Instance, S: Scratch> Tuned<I, S> {
+    /// Verifies on one core what `input` gives: a context's length in a byte, the context, a proof.
+    pub fn stream<T: Source>(
+        &self,
+        key: &[u8],
+        input: &mut T,
+        is_empty: impl FnOnce(&T) -> bool,
+    ) -> Result<[u8; NULLIFIER], Rejection> {
+        let mut read_context = || {
+            let (mut len, mut bytes) = ([0], [0; 3 * NULLIFIER]);
+            input.fill(&mut len).then_some(())?;
+            let bytes = bytes.get_mut(..len[0].into())?;
+            input.fill(bytes).then(|| Context::from_bytes(bytes))?
+        };
+        let context = read_context().ok_or(Reason::DigestWidth)?;
+        let nullifier = S::lend(self.verifier.scratch_words(), |scratch| {
+            self.verifier.verify_stream(key, &context, input, scratch)
+        })?;
+        if is_empty(input) { Ok(to_bytes(&nullifier)) } else { Err(Reason::TrailingBytes.into()) }
     }
 }
 

@@ -32,15 +32,19 @@ pub struct Legs<I: Instance> {
     pub stock: &'static [stock::Leg<I>],
 }
 
-struct Numbers {
-    params: Params,
-    rejecting: Rejecting,
+pub(crate) struct Numbers {
+    pub params: Params,
+    pub rejecting: Rejecting,
     corrupts_each_part: bool,
 }
 
 impl Numbers {
     fn read(files: &Files) -> Result<Self, Failure> {
-        let text = str::from_utf8(files.get("params").ok_or("the file `params` is missing")?)?;
+        Self::parse(files.get("params").ok_or("the file `params` is missing")?)
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, Failure> {
+        let text = str::from_utf8(bytes)?;
         let numbers = text.split(' ').map(str::parse).collect::<Result<Vec<usize>, _>>()?;
         let [
             digest_width,

@@ -71,7 +71,5 @@ pub(crate) fn stack_pointer() -> usize {
 #[unsafe(export_name = "ExceptionHandler")]
 extern "C" fn exception() -> ! {
     let (cause, at) = (mcause::read().code(), mepc::read());
-    crate::stop(&Reply::Failed(&crate::serial::text(format_args!(
-        "exception {cause} at {at:#010x}"
-    ))))
+    crate::stop(&Reply::Failed(&crate::line::text(format_args!("exception {cause} at {at:#010x}"))))
 }

@@ -62,7 +62,7 @@ pub(crate) fn stack_pointer() -> usize {
 
 #[cortex_m_rt::exception]
 unsafe fn HardFault(frame: &cortex_m_rt::ExceptionFrame) -> ! {
-    crate::stop(&Reply::Failed(&crate::serial::text(format_args!(
+    crate::stop(&Reply::Failed(&crate::line::text(format_args!(
         "hard fault at {:#010x}",
         frame.pc()
     ))))

@@ -1,0 +1,221 @@
+//! Results to the files of a folder and back. `docs/formats.md` describes them.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use csv::StringRecord;
+use polars::prelude::{CsvWriter, DataFrame, SerWriter};
+use serde::{Deserialize, Serialize};
+
+use super::row::FIGURES;
+use super::{Assessed, Provenance, Results, Row, Source, Store};
+use crate::files::{self, Tree};
+use crate::measure::{Artifacts, Sample};
+use crate::table::{guard_formula, unguard_formula};
+
+/// The version of the results folder.
+const FORMAT: u32 = 3;
+/// Every format has the first this many of [`FIGURES`].
+const FIRST_FIGURES: usize = 11;
+
+/// `points.json`.
+#[derive(Serialize, Deserialize)]
+struct Points<P> {
+    format: u32,
+    name: String,
+    points: P,
+}
+
+/// `provenance.json`.
+#[derive(Serialize, Deserialize)]
+struct Provenances {
+    #[serde(flatten)]
+    all: Provenance,
+    rows: Vec<RowProvenance>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct RowProvenance {
+    #[serde(flatten)]
+    place: Place,
+    #[serde(flatten)]
+    artifacts: Artifacts,
+}
+
+/// What ties a sample or a provenance to its row.
+#[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+struct Place {
+    point: String,
+    target: String,
+    /// Formats 1 and 2 have one row of ours per target, and leave it out of the provenance.
+    #[serde(default)]
+    source: Option<Source>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    machine: String,
+}
+
+impl Place {
+    fn of(row: &Row) -> Self {
+        let Row { point, target, machine, source, .. } = row;
+        Self {
+            point: point.clone(),
+            target: target.clone(),
+            source: Some(*source),
+            machine: machine.clone(),
+        }
+    }
+}
+
+/// Hands `take` the heading and each record.
+fn read_csv(
+    path: &Path,
+    format: u32,
+    mut take: impl FnMut(&StringRecord, &StringRecord) -> Result<()>,
+) -> Result<()> {
+    let bytes = files::read(path)?;
+    let mut read = || {
+        let mut reader = csv::Reader::from_reader(&bytes[..]);
+        let heading = reader.headers()?.clone();
+        for record in reader.records() {
+            let record = record?;
+            let is_guarded = format >= 3 && record.as_slice().contains('\'');
+            take(
+                &heading,
+                &if is_guarded { record.iter().map(unguard_formula).collect() } else { record },
+            )?;
+        }
+        anyhow::Ok(())
+    };
+    read().with_context(|| {
+        format!("{} is damaged; restore it, or run into another folder", path.display())
+    })
+}
+
+impl Store {
+    pub fn has_results(&self) -> bool {
+        self.path("points.json").exists()
+    }
+
+    pub fn read(&self) -> Result<Results> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let (path, folder) = (self.path("points.json"), self.folder.display());
+        ensure!(
+            self.has_results(),
+            "{folder} holds no results; give the folder that `frisk run` wrote"
+        );
+        let points = files::read_json::<Points<Vec<Assessed>>>(&path);
+        // A newer format may well not parse as this one.
+        let format = match &points {
+            Ok(points) => points.format,
+            Err(_) => files::read_json::<Versioned>(&path)?.format,
+        };
+        ensure!(
+            format <= FORMAT,
+            "{folder} has results of format {format}, and this frisk reads {FORMAT}; upgrade it"
+        );
+        let Points { name, mut points, .. } = points?;
+        let mut rows = self.rows(format, &points)?;
+        let Provenances { all: provenance, rows: provenances } =
+            files::read_json(&self.path("provenance.json"))?;
+
+        let places: HashMap<_, _> = rows.iter().map(Place::of).zip(0..).collect();
+        let find = |mut place: Place| {
+            place.source.get_or_insert(if place.target == "host" {
+                Source::Host
+            } else {
+                Source::Emulated
+            });
+            places.get(&place).copied()
+        };
+        for RowProvenance { place, artifacts } in provenances {
+            if let Some(at) = find(place) {
+                let row: &mut Row = &mut rows[at];
+                row.artifacts = Some(artifacts);
+            }
+        }
+        // Format 1 was typeset without its samples, so a folder may lack them.
+        let samples = self.path("samples.csv");
+        if format > 1 || samples.exists() {
+            read_csv(&samples, format, |heading, record| {
+                let at = find(record.deserialize(Some(heading))?).context("a sample has no row")?;
+                rows[at].samples.push(record.deserialize::<Sample>(Some(heading))?);
+                Ok(())
+            })?;
+        }
+        if format < 3 {
+            (0..).zip(&mut points).for_each(|(index, point)| point.index = index);
+            for row in &mut rows {
+                row.artifacts.iter_mut().for_each(|own| own.built_by = provenance.builder());
+                if row.source == Source::Host {
+                    row.machine.clone_from(&provenance.host_cpu);
+                }
+            }
+        }
+        Ok(Results { name, points, rows, provenance })
+    }
+
+    fn rows(&self, format: u32, points: &[Assessed]) -> Result<Vec<Row>> {
+        let known: HashSet<_> = points.iter().map(|point| point.point.as_str()).collect();
+        let (mut rows, mut columns) = (Vec::new(), None);
+        let path = self.path("results.csv");
+        read_csv(&path, format, |heading, record| {
+            let mut row: Row = record.deserialize(Some(heading))?;
+            ensure!(known.contains(&*row.point), "its point `{}` is not in points.json", row.point);
+            let columns = columns.get_or_insert_with(|| {
+                FIGURES.map(|(name, _)| heading.iter().position(|own| own == name))
+            });
+            ensure!(!columns[..FIRST_FIGURES].contains(&None), "a column is missing");
+            for (figure, column) in row.figures.iter_mut().zip(*columns) {
+                if let Some(cell) = column.map(|at| &record[at]).filter(|cell| !cell.is_empty()) {
+                    let number = cell.parse().ok().filter(|number: &f64| number.is_finite());
+                    *figure =
+                        Some(number.with_context(|| format!("`{cell:.40}` is not a number"))?);
+                }
+            }
+            rows.push(row);
+            Ok(())
+        })?;
+        let mut seen = HashSet::new();
+        if let Some(row) = rows.iter().find(|row| !seen.insert(row.identity())) {
+            anyhow::bail!(
+                "{} is damaged: it has two rows for `{}` on one target",
+                path.display(),
+                row.point
+            );
+        }
+        ensure!(
+            rows.is_empty() == points.is_empty(),
+            "{} is damaged: it has no rows",
+            path.display()
+        );
+        Ok(rows)
+    }
+}
+
+impl Results {
+    pub(super) fn files(&self) -> Result<Tree> {
+        let csv = |mut frame: DataFrame| -> Result<Vec<u8>> {
+            let mut bytes = Vec::new();
+            CsvWriter::new(&mut bytes).finish(&mut frame)?;
+            Ok(bytes)
+        };
+        let points = Points { format: FORMAT, name: self.name.clone(), points: &self.points };
+        let measured = |row: &Row| {
+            Some(RowProvenance { place: Place::of(row), artifacts: row.artifacts.clone()? })
+        };
+        let provenance = Provenances {
+            all: self.provenance.clone(),
+            rows: self.rows.iter().filter_map(measured).collect(),
+        };
+        Ok(Tree::from([
+            ("results.csv".into(), csv(self.frame(guard_formula)?)?),
+            ("samples.csv".into(), csv(self.samples_frame(guard_formula)?)?),
+            ("points.json".into(), files::json(&points)?.into()),
+            ("provenance.json".into(), files::json(&provenance)?.into()),
+        ]))
+    }
+}
