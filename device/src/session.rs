@@ -162,6 +162,7 @@ fn ask<T>(
         };
         return match reply {
             Reply::OutOfMemory { requested, heap } => Err(Error::OutOfMemory { requested, heap }),
+            Reply::NoStream => Err(Error::Line("the board was reset".to_owned())),
             Reply::StackOverflow(size) => Err(Error::StackOverflow(size)),
             Reply::Failed(message) => Err(Error::Firmware(message.to_owned())),
             reply => answer(reply).ok_or_else(|| Error::Unexpected(format!("{reply:?}"))),

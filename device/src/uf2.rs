@@ -1,4 +1,4 @@
-//! UF2, the bootloader's file format, by sections 5.5.2 and 5.9 of the RP2350 datasheet.
+//! UF2, the bootloader's file format, and the image definition of the RP2350 datasheet's 5.9.
 
 use frisk_protocol::Core;
 
@@ -43,7 +43,10 @@ pub(crate) fn read(uf2: &[u8]) -> Result<Image, &'static str> {
     // One item, the type of a secure executable for the RP2350, in a block that links to itself.
     let core = words.windows(5).find_map(|block| match block {
         [0xffff_ded3, 0x1021_0142, 0x0000_01ff, 0, 0xab12_3579] => Some(Core::M33),
-        [0xffff_ded3, 0x1121_0142, 0x0000_01ff, 0, 0xab12_3579] => Some(Core::Hazard3),
+        // The datasheet leaves out "secure", which means nothing on RISC-V, and the HAL has it.
+        [0xffff_ded3, 0x1101_0142 | 0x1121_0142, 0x0000_01ff, 0, 0xab12_3579] => {
+            Some(Core::Hazard3)
+        }
         _ => None,
     });
     let mut image = Image::in_flash(core.ok_or("the first 4 KB hold no image definition")?, flash);

@@ -161,7 +161,7 @@ impl<'a> Model<'a> {
     }
 
     /// The scratch memory holds the claimed values, the final polynomial, a few values and a node
-    /// per query, and one leaf. The rest is the stack, fitted to the committed results.
+    /// per query, and one leaf. The rest is stack and static data, fitted to the committed results.
     fn ram_bytes(&self) -> f64 {
         let (protocol, air) = (self.system.protocol(), self.system.air());
         let extension = protocol.extension_degree as f64 * self.element;
@@ -169,7 +169,7 @@ impl<'a> Model<'a> {
         // The narrow layout, whose degree is 4, holds round constants and several whole states.
         let narrow = air.statement_hash.filter(|_| air.degree > 3);
         let lanes = narrow.map_or(0, |own| 2 * own.digest + own.capacity) as f64;
-        let stack = 5_300.0 + blake3 + 7.0 * lanes * extension;
+        let stack = 6_800.0 + blake3 + 7.0 * lanes * extension;
         let queries = self.queries.min((self.system.log_domain() as f64).exp2());
         let leaf = self.trees.iter().map(|tree| tree.leaf).fold(0.0, f64::max);
         stack

@@ -25,6 +25,7 @@ pub(super) enum Failure {
     /// The bootloader may not have appeared yet.
     Passing(String),
     Lasting(String),
+    OutOfTime,
 }
 
 /// An ELF file is not on offer: tools fill its gaps differently, which would change its hash.
@@ -50,7 +51,10 @@ impl Flasher {
                 let mut download = Command::new("probe-rs");
                 download.args(["download", "--chip", "RP235x", "--binary-format", "bin"]);
                 run(download.args(["--base-address", "0x10000000"]).arg(&bin), &log, until)?;
-                run(Command::new("probe-rs").args(["reset", "--chip", "RP235x"]), &log, until)
+                // It fails if the chip comes back as RISC-V. The handshake checks the result.
+                let _ =
+                    run(Command::new("probe-rs").args(["reset", "--chip", "RP235x"]), &log, until);
+                Ok(())
             }
             Self::Copy(drive) => copy(image, drive).map_err(Failure::Passing),
             Self::Command(line) => run(&mut shell(line, [&uf2, &bin]), &log, until),
@@ -98,7 +102,7 @@ fn run(command: &mut Command, log: &Path, until: Instant) -> Result<(), Failure>
             None if Instant::now() < until => std::thread::sleep(PAUSE / 4),
             None => {
                 child.kill().and_then(|()| child.wait()).map_err(lasting)?;
-                return Err(Failure::Passing("the flasher did not end in time".to_owned()));
+                return Err(Failure::OutOfTime);
             }
         }
     };
@@ -126,6 +130,7 @@ mod tests {
         flasher.flash(&image, &Port::Only, until).map_err(|failure| match failure {
             Failure::Passing(message) => (false, message),
             Failure::Lasting(message) => (true, message),
+            Failure::OutOfTime => (false, "not in time".to_owned()),
         })
     }
 

@@ -80,7 +80,7 @@ impl Board {
 
     fn flash(&self, image: &Image) -> Result<(), Error> {
         let until = Instant::now() + self.deadline;
-        let mut first = None;
+        let mut last = "the flasher did not end in time".to_owned();
         loop {
             // Each time, as the request may be lost. A board in its bootloader has no port.
             if let Ok(mut port) = self.port.open(self.deadline) {
@@ -91,11 +91,11 @@ impl Board {
             match self.flasher.flash(image, &self.port, until) {
                 Ok(()) => return Ok(()),
                 Err(Failure::Lasting(message)) => return Err(Error::Flash(message)),
-                // The deadline may cut the last attempt short, and then that says the least.
-                Err(Failure::Passing(message)) if Instant::now() + PAUSE >= until => {
-                    return Err(Error::Flash(first.unwrap_or(message)));
-                }
-                Err(Failure::Passing(message)) => first = first.or(Some(message)),
+                Err(Failure::Passing(message)) => last = message,
+                Err(Failure::OutOfTime) => {}
+            }
+            if Instant::now() + PAUSE >= until {
+                return Err(Error::Flash(last));
             }
             std::thread::sleep(PAUSE);
         }

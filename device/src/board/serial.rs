@@ -50,7 +50,10 @@ impl Port {
             Self::Path(path) => path.clone(),
             _ => self.choose(serialport::available_ports().unwrap_or_default())?,
         };
-        let port = serialport::new(&path, BAUD).timeout(Duration::from_millis(50)).open();
+        let port = serialport::new(&path, BAUD)
+            .timeout(Duration::from_millis(50))
+            .dtr_on_open(true)
+            .open();
         let port = port.map_err(|error| match error.kind() {
             serialport::ErrorKind::Io(ErrorKind::PermissionDenied) => {
                 Error::Forbidden(path.clone())
@@ -78,6 +81,13 @@ impl Serial {
             }
             Err(error) => Err(Error::Line(format!("{} was disconnected: {error}", self.path))),
         }
+    }
+}
+
+impl Drop for Serial {
+    /// Linux would wait half a minute for a hung board to take what is queued.
+    fn drop(&mut self) {
+        let _ = self.port.get_ref().clear(serialport::ClearBuffer::Output);
     }
 }
 

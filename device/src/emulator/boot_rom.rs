@@ -1,4 +1,4 @@
-//! As much of the boot ROM as a reboot needs, by sections 5.4.1 and 5.4.8.24 of the datasheet.
+//! As much of the boot ROM as a reboot needs, as `rp235x-hal` calls it.
 
 use super::Processor;
 use super::chip::Chip;

@@ -1,4 +1,4 @@
-//! The USB controller in device mode, by section 12.7 of the datasheet, and a host for a serial
+//! The USB controller in device mode, as `rp235x-hal` drives it, and a host for a serial
 //! port behind it. It moves whole packets and checks their data toggles, but has no timing.
 
 use std::collections::VecDeque;

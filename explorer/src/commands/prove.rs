@@ -44,8 +44,8 @@ pub struct Message {
 /// A slip in `--out` must not cost an identity.
 fn may_be_replaced(path: &Path) -> bool {
     let mut start = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(4).read_to_end(&mut start));
-    read.map_or(!path.exists(), |_| b"FRSK".starts_with(&start))
+    let mut read = || std::fs::File::open(path)?.take(4).read_to_end(&mut start);
+    !path.exists() || path.is_file() && read().is_ok() && b"FRSK".starts_with(&start)
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {

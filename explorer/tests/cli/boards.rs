@@ -142,10 +142,7 @@ fn over_usb_the_firmware_is_a_serial_port_that_measures_the_same_and_reboots() {
 
         let device = cable.descriptor(1, 0).unwrap();
         // Its length, class (communications), control packet size, vendor and product.
-        assert_eq!(
-            [0, 4, 7, 8, 9, 10, 11].map(|at| device[at]),
-            [18, 2, 64, 0xc0, 0x16, 0xdd, 0x27]
-        );
+        assert_eq!([0, 4, 7, 8, 9, 10, 11].map(|at| device[at]), [18, 2, 64, 0x09, 0x12, 1, 0]);
         let [product, serial] = [15, 16].map(|at| {
             let string = cable.descriptor(3, device[at]).unwrap();
             string[2..].iter().step_by(2).map(|&byte| char::from(byte)).collect::<String>()

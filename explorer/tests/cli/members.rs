@@ -77,6 +77,7 @@ fn each_mistake_of_a_member_has_its_own_message_and_none_shows_the_secret() {
             "stranger is not a member of members",
         ),
         (prove("--identity id --group members --out id"), "id exists and is not a proof"),
+        (prove("--identity id --group members --out ."), "exists and is not a proof"),
         (prove("--identity id --group members --out p --config zkmcu-f"), "--reveal-secret"),
         (format!("verify p {VOTE} --root 12"), "the root has 2 digits"),
         (format!("verify id {VOTE} --root {root} --device board"), "--on m33"),
@@ -99,8 +100,14 @@ fn a_bad_proof_is_named_on_the_host_and_by_a_board_that_is_then_ready_for_the_ne
     folder.write("foreign", [&proof[..8], &[7; 32], &proof[40..]].concat());
 
     use Fault::*;
-    let faults =
-        vec![(4, TornReply), (7, TornRequest), (10, Noise), (13, Disconnect), (20, PowerCut)];
+    let faults = vec![
+        (4, TornReply),
+        (7, TornRequest),
+        (10, Noise),
+        (13, Disconnect),
+        (20, PowerCut),
+        (26, Reset),
+    ];
     let board = StandIn::start(
         &folder,
         Script { faults, attach_after: Duration::ZERO, ..Script::default() },

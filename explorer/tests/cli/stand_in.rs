@@ -26,6 +26,8 @@ pub enum Fault {
     Disconnect,
     /// The same, and the chip is reset.
     PowerCut,
+    /// The chip is reset and the port stays, as behind a serial adapter.
+    Reset,
     /// From here on, only noise.
     Death,
     /// The port goes for good.
@@ -178,6 +180,7 @@ impl Board {
                 }
                 match fault.take_if(|fault| !matches!(fault, Fault::TornReply | Fault::Noise)) {
                     Some(Fault::TornRequest) => request.truncate(request.len() / 2),
+                    Some(Fault::Reset) => chip = Emulator::new(image),
                     Some(Fault::Death) => {
                         while self.pause(5) {
                             cable.write(b"\x01noise\0");

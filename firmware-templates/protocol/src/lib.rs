@@ -25,8 +25,8 @@ pub const BAUD: u32 = 115_200;
 pub const MAX_TEXT: usize = 160;
 /// The most bytes in a [`Request::Piece`].
 pub const MAX_PIECE: usize = 232;
-/// The USB vendor and product ids, which V-USB shares among serial ports that differ by name.
-pub const USB_ID: (u16, u16) = (0x16c0, 0x27dd);
+/// The USB vendor and product ids: those that pid.codes keeps for private testing.
+pub const USB_ID: (u16, u16) = (0x1209, 0x0001);
 /// The USB product name.
 pub const USB_PRODUCT: &str = "frisk";
 
@@ -76,6 +76,8 @@ pub enum Reply<'a> {
     Hello(Hello),
     /// Asks for the next [`Request::Piece`].
     More,
+    /// A piece came, and no input is open: the chip has been reset since its start.
+    NoStream,
     /// The verdict on a streamed input. It may come before the input's end.
     Streamed {
         /// Processor cycles, without those spent on the serial line.

@@ -61,7 +61,7 @@ fn next_job(board: &boot::Board) -> Request<'static> {
             Request::Measure(case) => job = Some(Request::Measure(case)),
             Request::Stream(len) => job = Some(Request::Stream(len)),
             Request::Hello => line::send(&Reply::Hello(board.hello)),
-            _ => line::send(&Reply::Failed("it was reset in the middle of a streamed input")),
+            _ => line::send(&Reply::NoStream),
         });
         if let Some(job) = job {
             return job;

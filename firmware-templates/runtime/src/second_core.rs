@@ -47,8 +47,12 @@ pub(crate) fn start() {
     if !is_used() {
         return;
     }
-    // SAFETY: nothing else uses the queues between the cores.
-    let sio = unsafe { pac::SIO::steal() };
+    // SAFETY: nothing else uses the queues between the cores, or turns one off.
+    let (sio, power) = unsafe { (pac::SIO::steal(), pac::PSM::steal()) };
+    // A debug probe may have reset only this core.
+    power.frce_off().modify(|_, register| register.proc1().set_bit());
+    while power.frce_off().read().proc1().bit_is_clear() {}
+    power.frce_off().modify(|_, register| register.proc1().clear_bit());
     let (vectors, entry) = arch::second_core_start();
     let words = [0, 0, 1, vectors, memory::second_stack().end as u32, entry];
     let is_echoed = |&word: &u32| {
