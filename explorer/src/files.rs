@@ -1,6 +1,6 @@
 //! Reading and writing files, with errors that name the path.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::Write;
 use std::path::Path;
@@ -64,4 +64,14 @@ pub fn slug(name: &str) -> String {
         name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug: String = words.join("-").to_lowercase().chars().take(60).collect();
     if slug.is_empty() { "unnamed".to_owned() } else { slug }
+}
+
+/// `stem`, with a number after it if that is taken. Different names can have the same slug.
+pub fn unused(stem: &str, separator: char, taken: &mut HashSet<String>) -> String {
+    let numbered = (2..).map(|number| format!("{stem}{separator}{number}"));
+    [stem.to_owned()]
+        .into_iter()
+        .chain(numbered)
+        .find(|name| taken.insert(name.clone()))
+        .unwrap_or_default()
 }

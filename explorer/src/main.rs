@@ -10,7 +10,9 @@ mod embedded;
 mod experiment;
 mod explain;
 mod files;
+mod import;
 mod measure;
+mod paper;
 mod profile;
 mod report;
 mod results;
@@ -18,6 +20,7 @@ mod solve;
 mod statement;
 mod statistics;
 mod table;
+mod view;
 
 use std::process::ExitCode;
 

@@ -33,14 +33,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let mut taken = HashSet::new();
     let mut rows = Vec::new();
     for point in &experiment.points {
-        // Different names can have the same slug.
-        let slug = files::slug(&point.name);
-        let numbered = (2..).map(|number| format!("{slug}-{number}"));
-        let stem = [slug.clone()]
-            .into_iter()
-            .chain(numbered)
-            .find(|stem| taken.insert(stem.clone()))
-            .unwrap_or_default();
+        let stem = files::unused(&files::slug(&point.name), '-', &mut taken);
         let inputs = bench.inputs(point, &point.name);
         for &(target, core) in &cores {
             let folder = out.join(format!("{stem}-{target}"));

@@ -1,11 +1,15 @@
 //! One module per subcommand.
 
+mod cache;
 mod check;
 mod devices;
+mod diff;
 mod emulate;
 mod firmware;
 mod hardware;
+mod import;
 mod members;
+mod merge;
 mod profile;
 mod prove;
 mod report;
@@ -38,8 +42,16 @@ pub enum Command {
     Firmware(firmware::Args),
     /// Prove, build, measure and typeset every point
     Run(run::Args),
-    /// Typeset stored results again
+    /// Typeset stored results again, or build a paper from them
     Report(report::Args),
+    /// Join the results of shards, or of several machines
+    Merge(merge::Args),
+    /// Compare two results folders, and perhaps fail on a regression
+    Diff(diff::Args),
+    /// Read zkmcu's result folders as published rows, and list what can't be read
+    Import(import::Args),
+    /// Show what the cache holds, or prune it
+    Cache(cache::Args),
     /// Show where each point's cycles go, by stage and by function
     Profile(profile::Args),
     /// Measure and profile one call in any RP2350 ELF file
@@ -63,6 +75,10 @@ impl Command {
             Self::Firmware(args) => firmware::run(&args),
             Self::Run(args) => run::run(&args),
             Self::Report(args) => report::run(&args),
+            Self::Merge(args) => merge::run(&args),
+            Self::Diff(args) => diff::run(&args),
+            Self::Import(args) => import::run(&args),
+            Self::Cache(args) => cache::run(&args),
             Self::Profile(args) => profile::run(&args),
             Self::Emulate(args) => emulate::run(&args),
             Self::Identity(args) => members::identity(&args),

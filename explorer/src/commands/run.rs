@@ -13,7 +13,7 @@ use crate::experiment::Experiment;
 use crate::measure::{Bench, Sampling, Sweep};
 use crate::results::Store;
 use crate::table::{Column, Table};
-use crate::{files, note, report};
+use crate::{files, note, report, view};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -101,6 +101,10 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let bench = Bench::open(&experiment.targets, !args.dry_run)?;
     let mut sweep = Sweep::plan(&bench, &experiment, &chosen, sampling.as_ref());
     let mut results = bench.blank_results(&experiment);
+    if !args.dry_run && !experiment.declared.predictions.is_empty() {
+        results.seals =
+            view::seal(&results, (stored.as_ref(), &bench.cache), &sweep.outlook(&results))?;
+    }
     drop(stored);
     if args.again {
         sweep.repeat(args.dry_run)?;

@@ -151,17 +151,24 @@ impl Assignment {
         changed == *settings && self.applies_to(settings)
     }
 
-    /// `key=value`, in the value's usual spelling.
-    pub fn label(&self) -> String {
+    /// The value in its usual spelling.
+    pub fn value(&self) -> String {
         let mut settings = Settings::default();
         self.apply(&mut settings);
-        let value = settings.params().columns().into_iter().find(|(key, _)| key == self.key);
-        format!("{}={}", self.key, value.unwrap_or_default().1)
+        settings.params().get(self.key).unwrap_or_default()
+    }
+
+    pub fn label(&self) -> String {
+        format!("{}={}", self.key, self.value())
     }
 }
 
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    KEYS.iter().map(|(key, _)| *key)
+}
+
 fn unknown(node: &Node) -> super::source::Diagnostic {
-    let keys = KEYS.iter().map(|(key, _)| *key);
+    let keys = names();
     let factor =
         node.key.strip_prefix("log_").filter(|factor| keys.clone().any(|key| key == *factor));
     if let Some(factor) = factor {

@@ -4,12 +4,14 @@ mod board;
 mod claim;
 mod keys;
 mod node;
+mod paper;
 mod point;
 mod published;
 mod selection;
 mod settings;
 mod source;
 mod sweep;
+mod views;
 mod workload;
 
 use std::path::Path;
@@ -23,6 +25,7 @@ pub use self::claim::Claim;
 use self::keys::Assignment;
 pub use self::keys::{MAX_BLOWUP, MAX_GRINDING, MAX_QUERIES};
 use self::node::{Node, Parsed, Value};
+pub use self::paper::Paper;
 pub use self::point::{Point, system};
 pub use self::published::Publication;
 pub use self::settings::{
@@ -30,7 +33,9 @@ pub use self::settings::{
 };
 use self::source::{Origin, Source};
 use self::sweep::{Choice, MAX_POINTS};
+use self::views::Reader;
 pub use self::workload::Code;
+use crate::view::Declared;
 
 /// The version of the experiment format, which a file may state as `format`.
 const FORMAT: usize = 1;
@@ -78,6 +83,7 @@ pub struct Experiment {
     pub board: Board,
     pub published: Vec<Publication>,
     pub claims: Vec<Claim>,
+    pub declared: Declared,
 }
 
 /// The top level of a file.
@@ -88,28 +94,43 @@ struct Sections<'a> {
     sweep: Option<&'a Node>,
     measure: Option<&'a Node>,
     claims: Option<&'a Node>,
+    /// Tables, plots and predictions.
+    views: [Option<&'a Node>; 3],
+}
+
+/// To be called first, because a newer format may well have keys that this one doesn't know.
+fn check_format(root: &Node) -> Parsed<()> {
+    match root.entries()?.iter().find(|entry| entry.key == "format") {
+        Some(format) if format.integer(1..=usize::from(u16::MAX))? > FORMAT => Err(format
+            .origin
+            .error(format!("this frisk reads format {FORMAT}; upgrade it to read this file"))),
+        _ => Ok(()),
+    }
 }
 
 impl<'a> Sections<'a> {
     fn of(root: &'a Node) -> Parsed<Self> {
         let entries = root.entries()?;
-        // First, because a newer format may well have keys that this one doesn't know.
-        if let Some(format) = entries.iter().find(|entry| entry.key == "format")
-            && format.integer(1..=usize::from(u16::MAX))? > FORMAT
-        {
-            return Err(format
-                .origin
-                .error(format!("this frisk reads format {FORMAT}; upgrade it to read this file")));
-        }
+        check_format(root)?;
         if let Some(stray) = entries
             .iter()
             .find(|entry| entry.key == "extends" || Assignment::new((*entry).clone()).is_ok())
         {
             return Err(stray.origin.error(format!("`{}` belongs under [base]", stray.key)));
         }
-        let [_, name, base, variants, sweep, measure, claims] =
-            root.fields(["format", "name", "base", "variant", "sweep", "measure", "claim"])?;
-        Ok(Self { name, base, variants, sweep, measure, claims })
+        let [_, name, base, variants, sweep, measure, claims, views @ ..] = root.fields([
+            "format",
+            "name",
+            "base",
+            "variant",
+            "sweep",
+            "measure",
+            "claim",
+            "table",
+            "plot",
+            "prediction",
+        ])?;
+        Ok(Self { name, base, variants, sweep, measure, claims, views })
     }
 }
 
@@ -152,7 +173,14 @@ impl Experiment {
                 .origin
                 .error("this claim's `where` selects no point; compare it with the sweep"));
         }
-        Ok(Self { name, points, swept, targets, board, published, claims })
+        let (reader, [tables, plots, predictions]) = (Reader(Some(&points)), sections.views);
+        let declared = Declared {
+            swept: swept.iter().map(|&key| key.to_owned()).collect(),
+            tables: reader.all(tables, Reader::table, |own| &own.name)?,
+            plots: reader.all(plots, Reader::plot, |own| &own.name)?,
+            predictions: reader.all(predictions, Reader::prediction, |own| &own.name)?,
+        };
+        Ok(Self { name, points, swept, targets, board, published, claims, declared })
     }
 
     /// Reads a config of the Semaphore statement.

@@ -142,6 +142,18 @@ impl Node {
         })
     }
 
+    /// Text on any number of lines, as one.
+    pub fn paragraph(&self) -> Parsed<String> {
+        self.scalar("text of at most 2000 bytes", |text| {
+            let text = text.split_ascii_whitespace().join(" ");
+            (text.len() <= 2000 && !text.contains(char::is_control)).then_some(text)
+        })
+    }
+
+    pub fn number(&self) -> Parsed<f64> {
+        self.scalar("a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+    }
+
     /// A path, relative to the file that gives it.
     pub fn path(&self) -> Parsed<PathBuf> {
         Ok(self.origin.source.folder().join(self.text()?))

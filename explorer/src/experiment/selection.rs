@@ -30,15 +30,23 @@ impl Selection {
 
 impl Condition {
     fn parse(node: &Node) -> Parsed<Self> {
-        let items = node.items()?;
-        if node.key == "variant" {
-            return Ok(Self::Variant(items.iter().map(Node::text).collect::<Parsed<_>>()?));
+        match node.key.as_str() {
+            "variant" => {
+                node.items()?.iter().map(Node::text).collect::<Parsed<_>>().map(Self::Variant)
+            }
+            _ => values_of(node).map(Self::AnyOf),
         }
-        // A flat list of hashes is one value of `legs`, not a choice among several.
-        let one_value = node.key == "legs" && !matches!(items[0].value, Value::List(_));
-        let values = if one_value { std::slice::from_ref(node) } else { items };
-        let assignment =
-            |value: &Node| Assignment::new(Node { key: node.key.clone(), ..value.clone() });
-        Ok(Self::AnyOf(values.iter().map(assignment).collect::<Parsed<_>>()?))
     }
+}
+
+/// The alternatives that a condition gives for a key of `[base]`.
+pub fn values_of(node: &Node) -> Parsed<Vec<Assignment>> {
+    let items = node.items()?;
+    // A flat list of hashes is one value of `legs`, not a choice among several.
+    let one_value = node.key == "legs" && !matches!(items[0].value, Value::List(_));
+    let values = if one_value { std::slice::from_ref(node) } else { items };
+    values
+        .iter()
+        .map(|value| Assignment::new(Node { key: node.key.clone(), ..value.clone() }))
+        .collect()
 }

@@ -200,6 +200,11 @@ fn text(value: &Value) -> String {
 }
 
 impl Params {
+    /// For a figure that somebody else measured, of which only the name is known.
+    pub fn of_workload(name: &str) -> Self {
+        Self(Map::from_iter([("workload".to_owned(), name.into())]))
+    }
+
     /// The value of a dotted key, as in [`Self::columns`].
     pub fn get(&self, key: &str) -> Option<String> {
         match key.split_once('.') {

@@ -145,7 +145,14 @@ impl Bench {
             publications: citations.collect(),
             ..self.provenance.clone()
         };
-        Results { name: experiment.name.clone(), points, rows: Vec::new(), provenance }
+        Results {
+            name: experiment.name.clone(),
+            points,
+            rows: Vec::new(),
+            provenance,
+            declared: experiment.declared.clone(),
+            seals: Vec::new(),
+        }
     }
 
     /// A point's inputs, or the reason why there are none.

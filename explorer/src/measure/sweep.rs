@@ -1,7 +1,7 @@
 //! The order of a sweep's work: inputs, then firmware and emulation, all on every core. Then the
 //! board, and last the host, a row at a time.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, VecDeque};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use anyhow::Result;
@@ -15,7 +15,8 @@ use super::{Bench, Outcome, Prepared, Sampling, failure};
 use crate::cache::{Key, Kind};
 use crate::experiment::{Experiment, Point, Target};
 use crate::files;
-use crate::results::{Results, Row, Source};
+use crate::results::{Assessed, Results, Row, Source};
+use crate::view::Known;
 
 /// A further build folder compiles its dependencies again, which this many builds make up for.
 const BUILDS_PER_WORKSHOP: usize = 12;
@@ -47,12 +48,11 @@ impl<'a> Sweep<'a> {
         points: &[usize],
         sampling: Option<&'a Sampling>,
     ) -> Self {
-        let places = experiment.targets.iter().flat_map(|&target| match target {
-            Target::Host => [Some((target, Source::Host)), None],
-            _ => [Some((target, Source::Emulated)), sampling.map(|_| (target, Source::Board))],
-        });
-        let rows =
-            points.iter().copied().cartesian_product(places.flatten().collect_vec()).collect_vec();
+        let rows = points
+            .iter()
+            .copied()
+            .cartesian_product(places(experiment, sampling.is_some()))
+            .collect_vec();
         let mut sweep = Self { bench, experiment, sampling, jobs: Vec::new() };
         let job = |(point, (target, source))| {
             let mut job = Job {
@@ -105,6 +105,26 @@ impl<'a> Sweep<'a> {
         job.missing =
             steps.into_iter().filter(|(_, is_missing)| *is_missing).map(|(kind, _)| kind).collect();
         Ok(())
+    }
+
+    /// A blank row for each that the experiment may ever get, and for those of this run how much
+    /// the cache holds.
+    pub fn outlook(&self, results: &Results) -> Vec<(Row, Option<Known>)> {
+        let known = |job: &Job| match job.measured {
+            Some(_) => Known::Result,
+            None if job.missing.contains(&Kind::Inputs) || job.missing.is_empty() => Known::Nothing,
+            None => Known::Inputs,
+        };
+        let jobs: HashMap<_, _> = self
+            .jobs
+            .iter()
+            .map(|job| ((job.point, job.target.name(), job.source), known(job)))
+            .collect();
+        let row = |(point, (target, source)): (&Assessed, (Target, Source))| {
+            let row = Row::new(point, (target.name(), source), Err(String::new()), None);
+            (row, jobs.get(&(point.index, target.name(), source)).copied())
+        };
+        results.points.iter().cartesian_product(places(self.experiment, true)).map(row).collect()
     }
 
     /// Has the host and the board measure anew, as they vary from run to run.
@@ -214,6 +234,14 @@ impl<'a> Sweep<'a> {
             self.jobs.iter().filter(|own| (own.point, own.target) == (job.point, job.target));
         twins.any(|twin| matches!(twin.outcome.get(), Some(Err(reason)) if *reason == given_up))
     }
+}
+
+fn places(experiment: &Experiment, has_board: bool) -> Vec<(Target, Source)> {
+    let places = experiment.targets.iter().flat_map(|&target| match target {
+        Target::Host => [Some((target, Source::Host)), None],
+        _ => [Some((target, Source::Emulated)), has_board.then_some((target, Source::Board))],
+    });
+    places.flatten().collect()
 }
 
 fn last_step(source: Source) -> Kind {

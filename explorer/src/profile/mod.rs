@@ -15,7 +15,7 @@ use serde_json::Value;
 use self::stages::Stages;
 use crate::experiment::Target;
 use crate::files::{self, Tree};
-use crate::report::{EXPORTS, typeset};
+use crate::report::{self, EXPORTS, typeset};
 use crate::table::{Format, Table};
 
 /// How many functions of each profile a table for reading has. CSV and JSON have them all.
@@ -114,27 +114,15 @@ pub fn write(folder: &Path, profiles: &[Profiled]) -> Result<()> {
     }
     let mut taken = HashSet::new();
     for profiled in profiles {
-        // Different names can have the same slug.
-        let slug = files::slug(profiled.subject());
-        let stem = std::iter::once(slug.clone())
-            .chain((2..).map(|number| format!("{slug}-{number}")))
-            .map(|stem| format!("{stem}-{}", profiled.target()))
-            .find(|stem| taken.insert(stem.clone()))
-            .unwrap_or_default();
+        let stem = format!("{}-{}", files::slug(profiled.subject()), profiled.target());
+        let stem = files::unused(&stem, '-', &mut taken);
         outputs.insert(format!("{stem}.folded"), profiled.folded().into());
         outputs.insert(format!("{stem}.svg"), flame::svg(profiled).into());
         documents.push((stem.clone(), format!("{PAGE}#image(\"{stem}.svg\")")));
     }
     outputs.extend(typeset::all(outputs.clone(), &documents)?);
 
-    // An earlier run's stages would pass for these profiles'.
-    for extension in EXPORTS.iter().map(|(_, extension)| *extension).chain(["pdf"]) {
-        let path = format!("tables/stages.{extension}");
-        if !outputs.contains_key(&path) {
-            let _ = std::fs::remove_file(folder.join(path));
-        }
-    }
-    files::write_tree(folder, &outputs)
+    report::replace_stale(folder, outputs)
 }
 
 /// At the chip's rated 150 MHz.

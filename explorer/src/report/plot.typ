@@ -1,141 +1,150 @@
-// Draws the plots that `plots.rs` describes. Typst's packages need the network, so none is used.
+// Draws the plots that `plots.rs` and `view/chart.rs` describe.
 
-// From Okabe and Ito's palette, and of different lightness, so that they also work in grey.
-#let colours = (rgb("#0072b2"), rgb("#e69f00"), rgb("#009e73"), rgb("#cc79a7"))
-#let rule = 0.5pt
-#let faint = 0.3pt + luma(210)
-
-// Round values from at most `low` to at least `high`.
-#let ticks(low, high) = {
-  let rough = calc.max(high - low, 1e-3) / 6
-  let power = calc.pow(10.0, calc.floor(calc.log(rough)))
-  let step = power * (1, 2, 5, 10).find(factor => factor * power >= rough)
-  let first = calc.floor(low / step)
-  range(first, calc.max(calc.ceil(high / step), first + 1) + 1).map(n => calc.round(n * step, digits: 6))
-}
-
-#let along(ticks, value, length) = (value - ticks.first()) / (ticks.last() - ticks.first()) * length
-
-#let fixed(value, decimals) = {
-  let (whole, ..rest) = str(calc.round(value, digits: decimals)).split(".")
-  let fraction = rest.at(0, default: "")
-  if decimals == 0 { whole } else { whole + "." + fraction + "0" * (decimals - fraction.len()) }
-}
-
-// Puts `body` at (x, y), on the side of that spot that `side` names.
-#let put(x, y, side, body) = place(top + left, dx: x, dy: y, box(width: 0pt, height: 0pt, context {
-  let size = measure(body)
-  let dx = if side.x == left { -size.width } else if side.x == right { 0pt } else { -size.width / 2 }
-  let dy = if side.y == top { -size.height } else if side.y == bottom { 0pt } else { -size.height / 2 }
-  place(top + left, dx: dx, dy: dy, box(width: size.width + 0.1pt, height: size.height, body))
-}))
-
-#let segment(from, to, stroke) = place(top + left, line(start: from, end: to, stroke: stroke))
-
-#let x-axis(marks, width, height, title) = {
-  for mark in marks {
-    let x = along(marks, mark, width)
-    segment((x, 0pt), (x, height), faint)
-    segment((x, height), (x, height + 3pt), rule)
-    put(x, height + 5pt, bottom, [#mark])
-  }
-  segment((0pt, height), (width, height), rule)
-  put(width / 2, height + 17pt, bottom, [#title])
-}
-
-#let y-axis(marks, width, height, title, distance) = {
-  for mark in marks {
-    let y = height - along(marks, mark, height)
-    segment((0pt, y), (width, y), faint)
-    segment((-3pt, y), (0pt, y), rule)
-    put(-5pt, y, left, [#mark])
-  }
-  segment((0pt, 0pt), (0pt, height), rule)
-  put(-distance, height / 2, left, rotate(-90deg, reflow: true, box(width: height, align(center)[#title])))
-}
-
-#let legend(series, swatch) = grid(
-  columns: 2 * series.len(),
-  column-gutter: (0.4em, 1.2em) * series.len(),
-  align: horizon,
-  ..series.enumerate().map(((index, own)) => (swatch(index), [#own.name])).flatten(),
-)
-
-#let known(values) = values.filter(value => value != none)
+#import "axes.typ": *
 
 #let bars(data) = {
   let (width, bar, gap) = (8cm, 9pt, 7pt)
-  let marks = ticks(0, 1.12 * calc.max(..known(data.series.map(own => own.values).flatten())))
+  let values = known(data.series.map(own => own.values).flatten())
+  let marks = ticks(calc.min(0, ..values), 1.12 * calc.max(0, ..values))
+  let zero = along(marks, 0, width)
   let label-width = calc.min(7cm, calc.max(..data.labels.map(label => measure([#label]).width))) + 0.1pt
   let labels = data.labels.map(label => box(width: label-width, align(right, [#label])))
   let pitch = calc.max(data.series.len() * bar, ..labels.map(label => measure(label).height)) + gap
   let height = labels.len() * pitch
-  let top-margin = if data.series.len() > 1 { 15pt } else { 2pt }
-  pad(left: label-width + 6pt, right: 10pt, top: top-margin, bottom: 27pt, box(width: width, height: height, {
+  let key = if data.series.len() > 1 or data.series.first().name != "" {
+    legend(data.series, index => square(size: 6pt, fill: colours.at(index)))
+  }
+  pad(left: label-width + 6pt, right: 16pt, top: measure(key).height + 8pt, bottom: 27pt, box(width: width, height: height, {
     x-axis(marks, width, height, data.axis)
-    if data.series.len() > 1 {
-      put(width / 2, -6pt, top, legend(data.series, index => square(size: 6pt, fill: colours.at(index))))
-    }
+    put(width / 2, -6pt, top, key)
     for (row, label) in labels.enumerate() {
       put(-5pt, (row + 0.5) * pitch, left, label)
       for (index, own) in data.series.enumerate() {
         let value = own.values.at(row)
         let y = (row + 0.5) * pitch + (index - data.series.len() / 2) * bar
-        let length = if value == none { 0pt } else { along(marks, value, width) }
-        place(top + left, dy: y + 0.4pt, rect(width: length, height: bar - 0.8pt, fill: colours.at(index)))
+        let end = if value == none { zero } else { along(marks, value, width) }
+        let body = rect(width: calc.abs(end - zero), height: bar - 0.8pt, fill: colours.at(index))
+        place(top + left, dx: calc.min(zero, end), dy: y + 0.4pt, body)
         let shown = if value == none { "not measured" } else { fixed(value, data.decimals) }
-        put(length + 2pt, y + bar / 2, right, box(fill: white, outset: 1pt, text(size: 0.82em, shown)))
+        put(calc.max(zero, end) + 2pt, y + bar / 2, right, box(fill: white, outset: 1pt, text(size: 0.82em, shown)))
       }
     }
-    segment((0pt, 0pt), (0pt, height), rule)
+    segment((zero, 0pt), (zero, height), rule)
   }))
 }
 
-// The ring stays visible around the square when the two coincide.
-#let marker(index) = if index == 0 {
-  circle(radius: 3.4pt, stroke: 1.1pt + colours.at(index))
-} else {
-  square(size: 3.8pt, fill: colours.at(index))
+// Rings stay visible around squares when the two coincide.
+#let marker(index, faint: false) = {
+  let colour = colours.at(index).transparentize(if faint { 60% } else { 0% })
+  let size = if faint { 0.65 } else { 1 }
+  if calc.even(index) { circle(radius: 3pt * size, stroke: 1.1pt * size + colour) } else { square(size: 3.6pt * size, fill: colour) }
 }
 
-// Few points are numbered: a line joins each one's marks, and a key names it.
-#let marks(data) = {
-  let (width, height) = (10cm, 5cm)
-  let numbered = data.labels.len() <= 12
-  let xs = known(data.x.values)
-  let margin = calc.max(1, (calc.max(..xs) - calc.min(..xs)) / 12)
-  let x-marks = ticks(calc.max(0, calc.min(..xs) - margin), calc.max(..xs) + margin)
-  let y-marks = ticks(0, 1.05 * calc.max(..known(data.series.map(own => own.values).flatten())))
-  let chart = box(width: width, height: height, {
-    y-axis(y-marks, width, height, data.axis, 30pt)
-    x-axis(x-marks, width, height, data.x.name)
-    put(width / 2, -6pt, top, legend(data.series, marker))
-    for (row, bits) in data.x.values.enumerate() {
-      let ys = data.series.map(own => own.values.at(row))
-      if bits == none or known(ys) == () { continue }
-      let x = along(x-marks, bits, width)
-      let ys = ys.map(value => if value != none { height - along(y-marks, value, height) })
-      let (high, low) = (calc.min(..known(ys)), calc.max(..known(ys)))
-      if numbered {
-        segment((x, high), (x, low), 0.6pt + luma(110))
-        let side = if calc.even(row) { left } else { right }
-        put(x + if side == left { -5pt } else { 5pt }, (high + low) / 2, side, text(size: 0.85em)[#(row + 1)])
+// Numbers beside marks. Near ones share a label, and each label takes the first corner that is free.
+#let notes(spots, marks) = {
+  let is-near(a, b) = calc.abs(a.at(0) - b.at(0)) < 7pt and calc.abs(a.at(1) - b.at(1)) < 7pt
+  let groups = ()
+  for (x, y, number) in spots {
+    let at = groups.position(own => is-near(own, (x, y)))
+    if at == none { groups.push((x, y, (number,))) } else { groups.at(at).at(2).push(number) }
+  }
+  let taken = marks.map(((x, y)) => (x - 3pt, y - 3pt, 6pt, 6pt))
+  for (x, y, numbers) in groups {
+    let label = text(size: 0.8em, numbers.dedup().sorted().map(str).join(","))
+    let (width, height) = measure(label)
+    let corners = ((-4.5pt - width, -3pt - height), (4.5pt, -3pt - height), (4.5pt, 3.5pt), (-4.5pt - width, 3.5pt))
+    let boxes = corners.map(((dx, dy)) => (x + dx, y + dy, width, height))
+    let overlap(a, b) = range(2).all(axis => a.at(axis) < b.at(axis) + b.at(axis + 2) + 1pt and b.at(axis) < a.at(axis) + a.at(axis + 2) + 1pt)
+    let free = boxes.sorted(key: own => taken.filter(other => overlap(own, other)).len() + 2 * int(own.first() < 1pt)).first()
+    taken.push(free)
+    put(free.at(0), free.at(1), right + bottom, label)
+  }
+}
+
+// Marks and lines, in one panel or in several side by side. A key names the numbered marks.
+#let xy(data) = {
+  let across = calc.min(3, data.panels.len())
+  let (width, height) = ((10cm, 5cm), (6.4cm, 4.4cm), (4cm, 4cm)).at(across - 1)
+  let panel(own) = {
+    let all = own.series.map(series => series.marks + series.faint + series.line).join()
+    let (x-marks, y-marks) = range(2).map(axis => {
+      let values = all.map(mark => mark.at(axis))
+      let (low, high) = (calc.min(..values), calc.max(..values))
+      let margin = calc.max(0.5, (high - low) / 16)
+      if data.log.at(axis) { log-ticks(low / (1, 1.1).at(axis), high * (1, 1.15).at(axis), base: (2, 10).at(axis)) }
+      else if axis == 0 { ticks(calc.max(calc.min(0, low), low - margin), high + margin, about: (6, 6, 4).at(across - 1)) }
+      else { ticks(calc.min(0, low), 1.1 * calc.max(0, high)) }
+    })
+    let at(mark) = (
+      along(x-marks, mark.at(0), width, log: data.log.at(0)),
+      height - along(y-marks, mark.at(1), height, log: data.log.at(1)),
+    )
+    let distance = 9pt + calc.max(..y-marks.map(mark => measure([#mark]).width))
+    pad(left: distance + 9pt, right: 8pt, top: 4pt, bottom: 26pt, box(width: width, height: height, {
+      y-axis(y-marks, width, height, own.y, distance, log: data.log.at(1))
+      x-axis(x-marks, width, height, own.x, log: data.log.at(0))
+      for (index, series) in own.series.enumerate() {
+        if series.line.len() > 1 {
+          let path = series.line.slice(1).map(mark => curve.line(at(mark)))
+          place(top + left, curve(stroke: 0.8pt + colours.at(index), curve.move(at(series.line.first())), ..path))
+        }
+        for mark in series.faint { put(..at(mark), center, marker(index, faint: true)) }
+        for mark in series.marks { put(..at(mark), center, marker(index)) }
       }
-      for (index, y) in ys.enumerate() {
-        if y != none { put(x, y, center, marker(index)) }
+      let spots = own.series.map(series => series.notes).join().map(note => (..at(note), note.last()))
+      if spots != () { notes(spots, all.map(at)) }
+    }))
+  }
+  let key = data.key.enumerate().map(((row, label)) => [#(row + 1): #label])
+  let columns = if data.key.all(label => label.len() < 24) { 3 } else { 2 }
+  grid(
+    align: center, row-gutter: 6pt,
+    legend(data.panels.first().series, marker),
+    grid(columns: across, row-gutter: 6pt, ..data.panels.map(panel)),
+    if key != () { text(size: 0.85em, grid(columns: columns, align: left, gutter: 0.5em, column-gutter: 1.5em, ..key)) },
+  )
+}
+
+// One scale of colour for all panels. Cells show their value if they have room.
+#let heat-map(data) = {
+  let values = known(data.panels.map(own => own.cells).flatten())
+  let (low, high) = (calc.min(..values), calc.max(..values))
+  let scale = gradient.linear(..color.map.viridis)
+  let share(value) = if high == low { 0.5 } else { (value - low) / (high - low) }
+  let across = if data.xs.len() > 8 { 1 } else { calc.min(2, data.panels.len()) }
+  let widest(labels) = calc.max(..labels.map(label => measure([#label]).width))
+  let cell-width = calc.min(calc.max(1.1cm, widest(data.xs) + 6pt), 13cm / across / data.xs.len())
+  let cell-height = calc.min(0.55cm, 10cm / data.ys.len())
+  let (width, height) = (cell-width * data.xs.len(), cell-height * data.ys.len())
+  let has-room = measure(text(size: 0.85em, fixed(high, data.decimals))).width + 2pt < cell-width
+  let every = calc.ceil((widest(data.xs) + 3pt) / cell-width)
+  let panel(own) = pad(left: widest(data.ys) + 18pt, top: 13pt, bottom: 24pt, right: 6pt, box(width: width, height: height, {
+    put(width / 2, -5pt, top, strong(own.title))
+    for (row, cells) in own.cells.enumerate() {
+      let y = height - (row + 1) * cell-height
+      put(-4pt, y + cell-height / 2, left, [#data.ys.at(row)])
+      for (column, value) in cells.enumerate() {
+        let (fill, ink) = if value == none { (luma(240), black) } else {
+          (scale.sample(share(value) * 100%), if share(value) < 0.55 { white } else { black })
+        }
+        let shown = if value == none { "–" } else if has-room { fixed(value, data.decimals) }
+        let body = align(center + horizon, text(size: 0.85em, fill: ink, [#shown]))
+        place(top + left, dx: column * cell-width, dy: y, rect(width: cell-width, height: cell-height, fill: fill, inset: 0pt, body))
       }
     }
-  })
-  let key = data.labels.enumerate().map(((row, label)) => [#(row + 1): #label])
-  stack(spacing: 6pt, pad(left: 40pt, right: 10pt, top: 15pt, bottom: 27pt, chart), if numbered {
-    block(width: width + 50pt, text(size: 0.85em, grid(columns: 2, align: left, gutter: 0.5em, column-gutter: 1.5em, ..key)))
-  } else if data.labels.any(label => label.ends-with("(reveals witness)")) {
-    text(size: 0.85em)[Some of these points reveal the witness; the tables say which.]
-  })
+    for (column, label) in data.xs.enumerate() {
+      if calc.rem(column, every) == 0 { put((column + 0.5) * cell-width, height + 4pt, bottom, [#label]) }
+    }
+    put(width / 2, height + 15pt, bottom, [#data.x])
+    put(-widest(data.ys) - 9pt, height / 2, left, rotate(-90deg, reflow: true, [#data.y]))
+  }))
+  let bar = rect(width: 3cm, height: 7pt, fill: scale)
+  let key = grid(columns: 4, column-gutter: 0.5em, align: horizon, [#data.axis:], fixed(low, data.decimals), bar, fixed(high, data.decimals))
+  grid(align: center, row-gutter: 6pt, grid(columns: across, gutter: 8pt, ..data.panels.map(panel)), key)
 }
 
 // A panel per point, two to a row, with a bar per term and the point's advice below.
-#let panels(data) = {
+#let terms(data) = {
   let (width, pitch, margin) = (5.2cm, 10pt, 70pt)
   let marks = ticks(0, 1.2 * calc.max(..data.panels.map(own => own.terms.map(term => term.last())).flatten()))
   let panel(own) = block(width: width + margin + 8pt, {
@@ -190,6 +199,6 @@
   set text(size: 8.5pt)
   set par(justify: false, leading: 0.35em)
   set align(left)
-  let draw = if data.panels != () { panels } else if data.histograms != () { histograms } else if data.x == none { bars } else { marks }
+  let draw = (bars: bars, xy: xy, heat-map: heat-map, terms: terms, histograms: histograms).at(data.kind)
   context box(draw(data))
 }

@@ -1,7 +1,9 @@
 //! The data of the report's plots. `plot.typ` draws them.
 
 use frisk_security::{Model, Term};
+use itertools::Itertools;
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use super::figures::Figures;
 use super::tables::{error_note, heading};
@@ -9,44 +11,36 @@ use crate::advice::Advice;
 use crate::experiment;
 use crate::results::{Assessed, Results, Row};
 
-pub const NAMES: [&str; 7] =
-    ["security", "time", "ram", "proof-size", "time-against-bits", "terms", "histograms"];
-
 /// With more points than this, bars would not fit a page.
 const MOST_BARS: usize = 16;
 /// The same for a panel of terms per point.
 const MOST_PANELS: usize = 6;
 const MOST_HISTOGRAMS: usize = 10;
+const MOST_NUMBERED: usize = 12;
 
-/// Bars per point; marks per point if `x` is given; or `panels` or `histograms` if there are any.
-#[derive(Default, Serialize)]
-pub struct Plot {
-    pub name: &'static str,
-    caption: String,
-    labels: Vec<String>,
-    axis: &'static str,
-    /// Decimals of the value beside a bar.
-    decimals: usize,
-    series: Vec<Series>,
-    x: Option<Series>,
-    panels: Vec<Panel>,
-    histograms: Vec<Histogram>,
+const TIME: &str = "Time at 150 MHz (ms)";
+const BITS: &str = "Conjectured security (bits)";
+
+/// A plot, as `plot.typ` takes it.
+#[derive(Serialize)]
+pub struct Drawing {
+    pub name: String,
+    pub caption: String,
+    pub data: Value,
 }
 
-impl Plot {
-    /// A point with no `x` has no mark, so it must not stretch the axis or get a number.
-    fn without_unplaced_points(mut self) -> Self {
-        fn retain<T>(items: &mut Vec<T>, places: &[Option<f64>]) {
-            let mut places = places.iter();
-            items.retain(|_| places.next().is_some_and(Option::is_some));
-        }
-        if let Some(x) = &mut self.x {
-            retain(&mut self.labels, &x.values);
-            self.series.iter_mut().for_each(|series| retain(&mut series.values, &x.values));
-            x.values.retain(Option::is_some);
-        }
-        self
-    }
+/// Leaves out the marks that others would cover, so that drawing takes no longer for more of them.
+pub fn thinned(marks: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
+    const FEW: usize = 100;
+    const CELLS: [f64; 2] = [24.0, 12.0];
+    let ranges = [0, 1]
+        .map(|axis| marks.iter().map(|mark| mark[axis]).minmax().into_option().unwrap_or_default());
+    let cell = |mark: &[f64; 2]| {
+        [0, 1].map(|axis| {
+            ((mark[axis] - ranges[axis].0) / (ranges[axis].1 - ranges[axis].0) * CELLS[axis]) as u32
+        })
+    };
+    if marks.len() <= FEW { marks } else { marks.into_iter().unique_by(cell).collect() }
 }
 
 /// How many cases of one row fall in each bin. The first bin starts at 0.
@@ -109,31 +103,40 @@ impl Panel {
     }
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Serialize)]
 struct Series {
     name: String,
     values: Vec<Option<f64>>,
 }
 
-/// The plots that these results have anything for.
-pub fn all(results: &Results, figures: &Figures<'_>) -> Vec<Plot> {
-    let points = &results.points;
-    let labels: Vec<_> = points
-        .iter()
-        .map(|point| {
-            format!(
-                "{}{}",
-                point.point,
-                if point.hides_witness() == Some(false) { " (reveals witness)" } else { "" }
-            )
-        })
-        .collect();
-    let bits = |model: Model| Series {
-        name: heading(model.name()),
-        values: points
+fn drawing(name: &str, caption: &str, data: Value) -> Drawing {
+    Drawing { name: name.to_owned(), caption: caption.trim().to_owned(), data }
+}
+
+/// The declared plots, then the usual ones that these results have anything for.
+pub fn all(results: &Results, figures: &Figures<'_>) -> Vec<Drawing> {
+    let declared = &results.declared.plots;
+    let drawn = declared.iter().filter_map(|view| {
+        view.draw(results)
+            .inspect_err(|why| crate::note!("the plot `{}` is left out: {why}", view.name))
+            .ok()
+    });
+    let usual = usual(results, figures).into_iter().flatten();
+    drawn.chain(usual.filter(|own| declared.iter().all(|view| view.name != own.name))).collect()
+}
+
+fn usual(results: &Results, figures: &Figures<'_>) -> [Option<Drawing>; 7] {
+    let (points, error) = (&results.points, error_note(results, figures));
+    let label = |point: &Assessed| {
+        point.point.clone()
+            + if point.hides_witness() == Some(false) { " (reveals witness)" } else { "" }
+    };
+    let labels = points.iter().map(label).collect_vec();
+    let bits = |model: Model| {
+        let values = points
             .iter()
-            .map(|point| Some(point.security.as_ref()?.bound(model).bits.rounded_down()))
-            .collect(),
+            .map(|point| Some(point.security.as_ref()?.bound(model).bits.rounded_down()));
+        Series { name: heading(model.name()), values: values.collect() }
     };
     let per_core = |column, unit| -> Vec<_> {
         let series = |(core, name): (_, &str)| Series {
@@ -142,85 +145,88 @@ pub fn all(results: &Results, figures: &Figures<'_>) -> Vec<Plot> {
         };
         figures.cores().map(series).collect()
     };
-    let time = "Time at 150 MHz (ms)";
-    let error = error_note(results, figures);
-    let timed = ["Time of one run.", "Verification time against security."]
-        .map(|own| format!("{own} {error}"));
-    let plots = [
-        (
-            "Security of each point.",
-            "Security (bits)",
-            2,
-            vec![bits(Model::Conjectured), bits(Model::Proven)],
-            None,
-        ),
-        (&timed[0], time, 1, per_core("ms", 1.0), None),
-        ("Peak stack, heap and static data.", "RAM (KB)", 1, per_core("ram_bytes", 1e3), None),
-        (
-            "Size of the proof, all legs together.",
-            "Proof size (KB)",
-            1,
-            vec![Series { name: "Proof".into(), values: figures.proof_kb() }],
-            None,
-        ),
-        (
-            &timed[1],
-            time,
-            1,
-            per_core("ms", 1.0),
-            Some(Series { name: "Conjectured security (bits)".into(), ..bits(Model::Conjectured) }),
-        ),
-    ];
-    let plots = NAMES.into_iter().zip(plots).map(|(name, (caption, axis, decimals, series, x))| {
-        Plot {
-            name,
-            caption: caption.to_owned(),
-            labels: labels.clone(),
-            axis,
-            decimals,
-            series,
-            x,
-            ..Plot::default()
-        }
-        .without_unplaced_points()
-    });
-    let has_values = |series: &Series| series.values.iter().any(Option::is_some);
-    let mut plots: Vec<_> = plots
-        .filter(|plot| {
-            plot.series.iter().any(has_values)
-                && plot.x.as_ref().map_or(points.len() <= MOST_BARS, has_values)
+    let bars = |name, caption: &str, (axis, decimals): (&str, usize), series: Vec<Series>| {
+        let has_values = series.iter().flat_map(|own| &own.values).any(Option::is_some);
+        (has_values && points.len() <= MOST_BARS).then(|| {
+            let data = json!({ "kind": "bars", "labels": labels, "axis": axis, "decimals": decimals, "series": series });
+            drawing(name, caption, data)
         })
-        .collect();
+    };
+    let proofs = vec![Series { name: "Proof".into(), values: figures.proof_kb() }];
+    [
+        bars(
+            "security",
+            "Security of each point.",
+            ("Security (bits)", 2),
+            vec![bits(Model::Conjectured), bits(Model::Proven)],
+        ),
+        terms(points, &labels),
+        bars("time", &format!("Time of one run. {error}"), (TIME, 1), per_core("ms", 1.0)),
+        bars(
+            "ram",
+            "Peak stack, heap and static data.",
+            ("RAM (KB)", 1),
+            per_core("ram_bytes", 1e3),
+        ),
+        bars("proof-size", "Size of the proof, all legs together.", ("Proof size (KB)", 1), proofs),
+        time_against_bits(&bits(Model::Conjectured).values, &per_core("ms", 1.0), &labels, &error),
+        histograms(results, figures, &error),
+    ]
+}
 
-    let few = points.iter().zip(&labels).filter(|_| points.len() <= MOST_PANELS);
-    let panels: Vec<_> = few.filter_map(Panel::new).collect();
-    if !panels.is_empty() {
-        let terms = Plot {
-            name: "terms",
-            caption: "Each term of the strongest leg in the conjectured model. The weakest sets the level.".into(),
-            axis: "Conjectured security (bits)",
-            decimals: 2,
-            panels,
-            ..Plot::default()
-        };
-        plots.insert(plots.len().min(1), terms);
-    }
+fn terms(points: &[Assessed], labels: &[String]) -> Option<Drawing> {
+    let few = points.iter().zip(labels).filter(|_| points.len() <= MOST_PANELS);
+    let panels = few.filter_map(Panel::new).collect_vec();
+    let caption =
+        "Each term of the strongest leg in the conjectured model. The weakest sets the level.";
+    let data = json!({ "kind": "terms", "axis": BITS, "decimals": 2, "panels": panels });
+    (!panels.is_empty()).then(|| drawing("terms", caption, data))
+}
 
-    let rows = &results.rows;
+fn time_against_bits(
+    bits: &[Option<f64>],
+    cores: &[Series],
+    labels: &[String],
+    error: &str,
+) -> Option<Drawing> {
+    let is_placed = |&point: &usize| {
+        bits[point].is_some() && cores.iter().any(|core| core.values[point].is_some())
+    };
+    let placed = (0..bits.len()).filter(is_placed).collect_vec();
+    let named = if placed.len() <= MOST_NUMBERED { &placed[..] } else { &[] };
+    let series = cores.iter().map(|core| {
+        let mark = |&point: &usize| Some([bits[point]?, core.values[point]?]);
+        let notes = named.iter().zip(1..).filter_map(|(point, number)| mark(point).map(|[x, y]| (x, y, number)));
+        let marks = thinned(placed.iter().filter_map(mark).collect());
+        json!({ "name": core.name, "line": [], "marks": marks, "faint": [], "notes": notes.collect_vec() })
+    });
+    let panel = json!({ "x": BITS, "y": TIME, "series": series.collect_vec() });
+    let key = named.iter().map(|&point| &labels[point]).collect_vec();
+    let reveals = named.is_empty()
+        && placed.iter().any(|&point| labels[point].ends_with("(reveals witness)"));
+    let remark = if reveals {
+        "Some of these points reveal the witness; the tables say which. "
+    } else {
+        ""
+    };
+    let data = json!({ "kind": "xy", "log": [false, false], "panels": [panel], "key": key });
+    (!placed.is_empty()).then(|| {
+        drawing(
+            "time-against-bits",
+            &format!("Verification time against security. {remark}{error}"),
+            data,
+        )
+    })
+}
+
+fn histograms(results: &Results, figures: &Figures<'_>, error: &str) -> Option<Drawing> {
     let histogram = |row: &Row| {
-        let (_, core) = figures.cores().find(|(target, _)| target.name() == row.target.as_str())?;
+        let (_, core) = figures.cores().find(|(target, _)| target.name() == row.target)?;
         Histogram::new(row, core)
     };
-    let histograms: Vec<_> = rows.iter().filter_map(histogram).collect();
-    if (1..=MOST_HISTOGRAMS).contains(&histograms.len()) {
-        let caption = format!("Cycles of each case, where they vary with the input. {error}");
-        plots.push(Plot {
-            name: "histograms",
-            caption,
-            axis: "Cycles (M)",
-            histograms,
-            ..Plot::default()
-        });
-    }
-    plots
+    let histograms =
+        results.rows.iter().filter_map(histogram).take(MOST_HISTOGRAMS + 1).collect_vec();
+    let caption = format!("Cycles of each case, where they vary with the input. {error}");
+    let data = json!({ "kind": "histograms", "axis": "Cycles (M)", "histograms": histograms });
+    (1..=MOST_HISTOGRAMS).contains(&histograms.len()).then(|| drawing("histograms", &caption, data))
 }

@@ -1,9 +1,8 @@
-// The layout of report.pdf. Everything that varies comes from data.json and tables/.
+// The layout of report.pdf. Everything that varies comes from data.json and bare/.
 
 #import "plot.typ": plot
 
 #let data = json("data.json")
-#let source = data.provenance
 #let text-width = 17cm
 
 #set document(title: data.name)
@@ -36,17 +35,16 @@
 
 #for own in data.tables {
   show figure: set block(breakable: own.rows > 20)
-  let body = include "tables/" + own.name + ".typ"
+  let body = include "bare/" + own.name + ".typ"
   // Reasons are sentences, which can wrap.
   figure(kind: table, caption: own.caption, if own.name == "failures" { text(size: 9pt, body) } else { fitted(body) })
 }
 
 #for own in data.plots {
-  figure(kind: image, caption: own.caption, plot(own))
+  figure(kind: image, caption: own.caption, plot(own.data))
 }
 
 #heading(level: 2)[Provenance]
 
-frisk #source.frisk_version, sources #raw(source.sources_blake3.slice(0, 12)); #source.toolchain.
-Host: #source.host_cpu, #source.host_triple. The compiler flags and the hashes of each proof and ELF
-file are in `provenance.json`, and the raw samples in `samples.csv`.
+#for line in data.provenance [#line. ]
+The compiler flags and the hashes of each proof and ELF file are in `provenance.json`, and the raw samples in `samples.csv`.

@@ -3,31 +3,13 @@
 use frisk_security::Model;
 use itertools::Itertools;
 
-use super::comparisons;
 use super::figures::Figures;
-use crate::calibration::{ErrorBar, Pair};
 use crate::experiment::Target;
-use crate::results::{Assessed, Results};
+use crate::results::{Assessed, Provenance, Results};
 use crate::table::{Column, Table};
 
-pub const NAMES: [&str; 13] = [
-    "board",
-    "calibration",
-    "comparison",
-    "parameters",
-    "other-parameters",
-    "security",
-    "legs",
-    "cost",
-    "distribution",
-    "rejections",
-    "close-calls",
-    "memory",
-    "failures",
-];
-
 pub struct Captioned {
-    pub name: &'static str,
+    pub name: String,
     pub caption: String,
     pub table: Table,
 }
@@ -57,12 +39,14 @@ pub fn status(points: &[Assessed]) -> Option<Column> {
 
 /// The parameters that differ between points, and the rest as text.
 pub fn parameters(points: &[&Assessed]) -> (Table, String) {
-    let settings: Vec<_> = points.iter().map(|point| point.params.columns()).collect();
     let (mut columns, mut shared) = (Vec::new(), Vec::new());
-    for key in settings.iter().flatten().map(|(key, _)| key).unique() {
-        let values = settings
-            .iter()
-            .map(|own| own.iter().find(|(own, _)| own == key).map(|(_, value)| value));
+    // A workload decides which keys a point has.
+    let kinds = points.iter().unique_by(|point| point.params.workload());
+    for key in
+        &kinds.flat_map(|point| point.params.columns()).map(|(key, _)| key).unique().collect_vec()
+    {
+        let values = points.iter().map(|point| point.params.get(key)).collect_vec();
+        let values = values.iter().map(Option::as_ref);
         match values.clone().flatten().all_equal_value() {
             Ok(value) => shared.push(format!("{key}\u{a0}=\u{a0}{value}")),
             // The witness column says as much.
@@ -129,7 +113,7 @@ pub fn security(points: &[Assessed], models: &[Model]) -> Table {
 }
 
 /// A row per leg of each point that has several.
-fn legs(points: &[Assessed]) -> Table {
+pub(super) fn legs(points: &[Assessed]) -> Table {
     let mut rows = Vec::new();
     for point in points {
         for report in point.security.iter().filter(|report| report.legs.len() > 1) {
@@ -208,7 +192,7 @@ pub fn cost(results: &Results, figures: &Figures<'_>) -> Table {
     with_points(&results.points, columns).without_empty_columns()
 }
 
-fn memory(results: &Results, figures: &Figures<'_>) -> Table {
+pub(super) fn memory(results: &Results, figures: &Figures<'_>) -> Table {
     let mut columns = Vec::new();
     for (core, group) in figures.cores() {
         for (column, title) in
@@ -222,7 +206,7 @@ fn memory(results: &Results, figures: &Figures<'_>) -> Table {
     with_points(&results.points, columns).without_empty_columns()
 }
 
-fn failures(results: &Results) -> Table {
+pub(super) fn failures(results: &Results) -> Table {
     let rows = &results.rows;
     let failed: Vec<_> = rows.iter().filter(|row| row.status.as_str() != "ok").collect();
     let columns = vec![
@@ -233,124 +217,14 @@ fn failures(results: &Results) -> Table {
     with_points(results.points_of(failed.iter().copied()), columns).without_empty_columns()
 }
 
-/// What goes with every emulated cycle count. Empty if there is none.
-pub fn error_note(results: &Results, figures: &Figures<'_>) -> String {
-    match (figures.cores().next(), results.provenance.emulator_error) {
-        (None, _) => String::new(),
-        (_, Some(error)) => format!("Emulated cycles are off from silicon by {error}."),
-        (_, None) => "Emulated cycles are from a timing model that was not calibrated.".to_owned(),
+pub fn error_sentence(provenance: &Provenance) -> String {
+    match provenance.emulator_error {
+        Some(error) => format!("Emulated cycles are off from silicon by {error}."),
+        None => "Emulated cycles are from a timing model that was not calibrated.".to_owned(),
     }
 }
 
-/// The tables that these results have anything for.
-pub fn all(results: &Results, figures: &Figures<'_>) -> Vec<Captioned> {
-    // Semaphore's many keys would be empty columns in every other workload's row.
-    let has_semaphore = results.points.iter().any(|point| point.hides_witness().is_some());
-    let (main, others): (Vec<_>, Vec<_>) =
-        results.points.iter().partition(|point| point.hides_witness().is_some() == has_semaphore);
-    let captioned_parameters = |points: &[&Assessed], title: &str| {
-        let (mut table, shared) = parameters(points);
-        // A few points that differ in much read better side by side.
-        if table.0.len() > 10 && (2..=6).contains(&table.height()) {
-            table = table.transposed("parameter", "Parameter");
-        }
-        (table, format!("{title}. Common to all points that have them: {shared}."))
-    };
-    let models: Vec<_> =
-        Model::ALL.iter().copied().filter(|&model| model != Model::Proven).collect();
-    let error = error_note(results, figures);
-    let energy = results.provenance.board.as_ref().filter(|_| figures.cores().next().is_some());
-    let energy = energy.map_or(String::new(), |board| {
-        format!(
-            "Energy is an estimate: time × {}\u{a0}mW ({}). ",
-            board.power_mw, board.power_source
-        )
-    });
-    let two_cores = match results.points.iter().any(|point| point.params.has_two_cores()) {
-        true => {
-            "Two cores share the flash in the model, but never contend for SRAM, and have no energy estimate. "
-        }
-        false => "",
-    };
-    let citations: String = results
-        .provenance
-        .publications
-        .iter()
-        .map(|(_, citation)| format!(" Published: {citation}."))
-        .collect();
-    let pairs = Pair::all(results);
-    let held_out = ErrorBar::of(&pairs)
-        .map_or(String::new(), |error| format!(" Over these held-out runs the error is {error}."));
-    let tables = [
-        (
-            comparisons::board(results),
-            "Cycles on a board, and the emulator's for the same firmware. The error is emulated over median, less one.".to_owned(),
-        ),
-        (
-            comparisons::calibration(results, &pairs),
-            format!("Emulated cycles against published runs of the same build on silicon.{held_out}{citations}"),
-        ),
-        (
-            comparisons::overview(results),
-            format!(
-                "Time, memory, size and energy. Proof is the proof, signature or ciphertext. {energy}{error} \
-                 Published rows are other builds, and may be of other code or leave out parsing.{citations}"
-            ),
-        ),
-        captioned_parameters(&main, "Parameters"),
- captioned_parameters(&others, "Parameters of the other workloads"),
-        (
-            security(&results.points, &models),
-            "Security of the whole system, rounded down, with the commitment and statement hashes counted. \
-             The unique-decoding and Johnson bounds are proven, and counted by two tools; the legacy formula rests on refuted conjectures."
-                .to_owned(),
-        ),
-        (
-            legs(&results.points),
-            "Conjectured bits of each leg alone, and what is left if its hash falls. The tree and the nullifier \
-             are Poseidon2 in every leg, so no other leg saves the system from Poseidon2's fall."
-                .to_owned(),
-        ),
-        (
-            cost(results, figures),
-            format!(
-                "Cost of one run, from bytes to the answer unless time_parsing is off. Host times are medians. Device times are at \
-                 150 MHz. 1 KB is 1000 bytes. {two_cores}{energy}{error}"
-            ),
-        ),
-        (
-            comparisons::distribution(results),
-            format!("Cycles that vary with the input. CV is the standard deviation over the mean. {error}"),
-        ),
-        (
-            comparisons::rejections(results, figures),
-            format!("The cost of rejecting an input with one part corrupted. {error}"),
-        ),
-        (
-            comparisons::close_calls(results, results.provenance.emulator_error),
-            format!("Differences smaller than the emulator's worst error: silicon may rank these the other way. {error}"),
-        ),
-        (
-            memory(results, figures),
-            "Memory. RAM is peak stack, heap and static data; hot code takes SRAM beside it. Flash is the \
-             image without its inputs."
-                .to_owned(),
-        ),
-        (failures(results), "Rows without a measurement.".to_owned()),
-    ];
-    let captioned = NAMES.into_iter().zip(tables).map(|(name, (table, caption))| Captioned {
-        name,
-        caption,
-        table,
-    });
-    captioned
-        .filter(|own| {
-            own.table.height() > 0
-                && own
-                    .table
-                    .0
-                    .iter()
-                    .any(|column| !["point", "witness"].contains(&column.key.as_str()))
-        })
-        .collect()
+/// What goes with every emulated cycle count. Empty if there is none.
+pub fn error_note(results: &Results, figures: &Figures<'_>) -> String {
+    figures.cores().next().map(|_| error_sentence(&results.provenance)).unwrap_or_default()
 }

@@ -5,14 +5,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use csv::StringRecord;
-use polars::prelude::{CsvWriter, DataFrame, SerWriter};
 use serde::{Deserialize, Serialize};
 
 use super::row::FIGURES;
-use super::{Assessed, Provenance, Results, Row, Source, Store};
+use super::{Assessed, Provenance, Results, Row, Source, Store, frames};
 use crate::files::{self, Tree};
 use crate::measure::{Artifacts, Sample};
-use crate::table::{guard_formula, unguard_formula};
+use crate::table::unguard_formula;
+use crate::view::{Declared, Seal};
 
 /// The version of the results folder.
 const FORMAT: u32 = 3;
@@ -24,6 +24,10 @@ const FIRST_FIGURES: usize = 11;
 struct Points<P> {
     format: u32,
     name: String,
+    #[serde(default)]
+    declared: Declared,
+    #[serde(default)]
+    seals: Vec<Seal>,
     points: P,
 }
 
@@ -117,7 +121,7 @@ impl Store {
             format <= FORMAT,
             "{folder} has results of format {format}, and this frisk reads {FORMAT}; upgrade it"
         );
-        let Points { name, mut points, .. } = points?;
+        let Points { name, mut points, declared, seals, .. } = points?;
         let mut rows = self.rows(format, &points)?;
         let Provenances { all: provenance, rows: provenances } =
             files::read_json(&self.path("provenance.json"))?;
@@ -155,7 +159,7 @@ impl Store {
                 }
             }
         }
-        Ok(Results { name, points, rows, provenance })
+        Ok(Results { name, points, rows, provenance, declared, seals })
     }
 
     fn rows(&self, format: u32, points: &[Assessed]) -> Result<Vec<Row>> {
@@ -197,13 +201,19 @@ impl Store {
 }
 
 impl Results {
+    /// `results.csv`.
+    pub fn csv(&self) -> Result<Vec<u8>> {
+        frames::csv(self.columns())
+    }
+
     pub(super) fn files(&self) -> Result<Tree> {
-        let csv = |mut frame: DataFrame| -> Result<Vec<u8>> {
-            let mut bytes = Vec::new();
-            CsvWriter::new(&mut bytes).finish(&mut frame)?;
-            Ok(bytes)
+        let points = Points {
+            format: FORMAT,
+            name: self.name.clone(),
+            declared: self.declared.clone(),
+            seals: self.seals.clone(),
+            points: &self.points,
         };
-        let points = Points { format: FORMAT, name: self.name.clone(), points: &self.points };
         let measured = |row: &Row| {
             Some(RowProvenance { place: Place::of(row), artifacts: row.artifacts.clone()? })
         };
@@ -212,8 +222,8 @@ impl Results {
             rows: self.rows.iter().filter_map(measured).collect(),
         };
         Ok(Tree::from([
-            ("results.csv".into(), csv(self.frame(guard_formula)?)?),
-            ("samples.csv".into(), csv(self.samples_frame(guard_formula)?)?),
+            ("results.csv".into(), self.csv()?),
+            ("samples.csv".into(), frames::csv(self.sample_columns())?),
             ("points.json".into(), files::json(&points)?.into()),
             ("provenance.json".into(), files::json(&provenance)?.into()),
         ]))

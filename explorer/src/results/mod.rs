@@ -3,6 +3,7 @@
 mod combine;
 mod format;
 mod frames;
+mod parquet;
 mod row;
 mod store;
 
@@ -15,6 +16,7 @@ pub use self::row::{Row, Source};
 pub use self::store::Store;
 use crate::calibration::ErrorBar;
 use crate::experiment::{Board, Experiment, Params, Point};
+use crate::view::{Declared, Seal};
 
 /// A point with its accounting, which only a possible Semaphore point has.
 #[derive(Serialize, Deserialize)]
@@ -98,12 +100,15 @@ impl Provenance {
     }
 }
 
+#[derive(Default)]
 pub struct Results {
     pub name: String,
     pub points: Vec<Assessed>,
     /// Each is of one of the points.
     pub rows: Vec<Row>,
     pub provenance: Provenance,
+    pub declared: Declared,
+    pub seals: Vec<Seal>,
 }
 
 impl Results {
@@ -130,18 +135,15 @@ impl Results {
         let points = self.points.iter().zip(&experiment.points);
         for (assessed, point) in points.filter(|(_, point)| measured.contains(&point.name)) {
             for publication in &experiment.published {
-                self.rows.extend(publication.figures_for(point).map(|figure| Row {
-                    chip: publication.chip.clone(),
-                    publication: publication.name.clone(),
-                    run: figure.run.clone(),
-                    calibration: publication.calibration(figure, point).unwrap_or_default().into(),
-                    ..Row::new(
-                        assessed,
-                        (&figure.target, Source::Published),
-                        Ok(figure.measurement.clone()),
-                        None,
-                    )
-                }));
+                for figure in publication.figures_for(point) {
+                    let place = (figure.target.as_str(), Source::Published);
+                    let row = Row::new(assessed, place, Ok(figure.measurement.clone()), None);
+                    let mut row =
+                        row.published_by(&publication.name, &publication.chip, &figure.run);
+                    row.calibration =
+                        publication.calibration(figure, point).unwrap_or_default().into();
+                    self.rows.push(row);
+                }
             }
         }
     }

@@ -18,10 +18,15 @@ pub enum Source {
 }
 
 impl Source {
-    pub const ALL: [Self; 4] = [Self::Host, Self::Emulated, Self::Board, Self::Published];
+    pub const SPELLINGS: &[(Self, &[&str])] = &[
+        (Self::Host, &["host"]),
+        (Self::Emulated, &["emulated"]),
+        (Self::Board, &["board"]),
+        (Self::Published, &["published"]),
+    ];
 
     pub fn name(self) -> &'static str {
-        ["host", "emulated", "board", "published"][self as usize]
+        Self::SPELLINGS[self as usize].1[0]
     }
 }
 
@@ -32,7 +37,7 @@ pub(super) enum Figure {
     Security(Model),
 }
 
-pub(super) const FIGURES: [(&str, Figure); 17] = [
+pub(super) const FIGURES: [(&str, Figure); 19] = [
     ("cycles", Figure::Count(|own| own.cycles)),
     ("ms", Figure::Real(|own| own.ms)),
     ("stack_bytes", Figure::Count(|own| own.stack_bytes)),
@@ -50,6 +55,8 @@ pub(super) const FIGURES: [(&str, Figure); 17] = [
     ("samples", Figure::Count(|own| own.repeats)),
     ("cycles_min", Figure::Count(|own| own.cycles_min)),
     ("cycles_max", Figure::Count(|own| own.cycles_max)),
+    ("legacy_bits", Figure::Security(Model::Legacy)),
+    ("quantum_bits", Figure::Security(Model::Quantum)),
 ];
 
 /// Text that a row lacks is empty.
@@ -121,6 +128,10 @@ impl Row {
             samples,
             artifacts,
         }
+    }
+
+    pub fn published_by(self, publication: &str, chip: &str, run: &str) -> Self {
+        Self { publication: publication.into(), chip: chip.into(), run: run.into(), ..self }
     }
 
     pub fn is_ok(&self) -> bool {

@@ -2,8 +2,10 @@
 
 use comfy_table::{CellAlignment, presets};
 use itertools::Itertools;
+use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::escape::{guard_formula, latex_text, markdown_text, typst_string};
 use super::{Column, Table};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -16,21 +18,6 @@ pub enum Format {
     Latex,
 }
 
-/// Whether a spreadsheet would take this for a formula, once its leading apostrophes are gone.
-fn is_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@'])
-        && !text.parse().is_ok_and(f64::is_finite)
-}
-
-/// Puts an apostrophe before what a spreadsheet would otherwise run.
-pub fn guard_formula(text: &str) -> String {
-    if is_formula(text) { format!("'{text}") } else { text.to_owned() }
-}
-
-pub fn unguard_formula(text: &str) -> &str {
-    text.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(text)
-}
-
 impl Table {
     pub fn render(&self, format: Format) -> anyhow::Result<String> {
         Ok(match format {
@@ -40,6 +27,22 @@ impl Table {
             Format::Markdown => self.markdown(),
             Format::Typst => self.typst(),
             Format::Latex => self.latex(),
+        })
+    }
+
+    /// With a caption, in the formats that have a place for one.
+    pub fn render_with(&self, caption: &str, format: Format) -> anyhow::Result<String> {
+        let bare = self.render(format)?;
+        Ok(match format {
+            Format::Markdown => format!("Table: {}\n\n{bare}", markdown_text(caption)),
+            Format::Typst => {
+                format!("#figure(kind: table, caption: {})[\n{bare}]\n", typst_string(caption))
+            }
+            Format::Latex => format!(
+                "\\begin{{table}}\n\\centering\n\\caption{{{}}}\n{bare}\\end{{table}}\n",
+                latex_text(caption)
+            ),
+            _ => bare,
         })
     }
 
@@ -76,14 +79,18 @@ impl Table {
     }
 
     fn json(&self) -> anyhow::Result<String> {
-        let entry = |(column, cell): (&Column, &str)| {
-            let number = if column.numeric { cell.parse().ok() } else { None };
-            let text = || if cell.is_empty() { Value::Null } else { cell.into() };
-            (column.key.clone(), number.map_or_else(text, Value::Number))
-        };
-        let rows =
-            self.rows().map(|row| Value::Object(self.0.iter().zip(row).map(entry).collect()));
-        crate::files::json(&rows.collect::<Vec<_>>())
+        /// Written as it goes, as a table may have a million cells.
+        struct Object<'a>(&'a Table, Vec<&'a str>);
+        impl Serialize for Object<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_map(self.0.0.iter().zip(&self.1).map(|(column, &cell)| {
+                    let number = if column.numeric { cell.parse().ok() } else { None };
+                    let text = || if cell.is_empty() { Value::Null } else { cell.into() };
+                    (&column.key, number.map_or_else(text, Value::Number))
+                }))
+            }
+        }
+        crate::files::json(&self.rows().map(|row| Object(self, row)).collect_vec())
     }
 
     fn csv(&self) -> anyhow::Result<String> {
@@ -94,22 +101,16 @@ impl Table {
     }
 
     fn markdown(&self) -> String {
-        let escape = |text: &str| -> String {
-            text.chars()
-                .map(|c| if r"\|*_`<>[]&~$".contains(c) { format!("\\{c}") } else { c.into() })
-                .collect()
-        };
         let title = |column: &Column| {
             [&column.group, &column.title].into_iter().filter(|part| !part.is_empty()).join(": ")
         };
-        let mut lines = vec![self.0.iter().map(|column| escape(&title(column))).join(" | ")];
+        let mut lines = vec![self.0.iter().map(|column| markdown_text(&title(column))).join(" | ")];
         lines.push(self.aligned("---", "---:").join(" | "));
-        lines.extend(self.rows().map(|row| row.into_iter().map(escape).join(" | ")));
+        lines.extend(self.rows().map(|row| row.into_iter().map(markdown_text).join(" | ")));
         lines.iter().map(|line| format!("| {line} |\n")).collect()
     }
 
     fn typst(&self) -> String {
-        let quote = |text: &str| format!("\"{}\"", text.replace('\\', r"\\").replace('"', "\\\""));
         let mut lines = vec![
             format!("columns: {}", self.0.len()),
             format!("align: ({},)", self.aligned("left", "right").join(", ")),
@@ -118,7 +119,10 @@ impl Table {
         let mut header = vec!["table.hline(stroke: 0.8pt)".to_owned()];
         let (mut start, mut rules) = (0, Vec::new());
         for (span, group) in self.groups() {
-            header.push(format!("table.cell(colspan: {span}, align: center, {})", quote(group)));
+            header.push(format!(
+                "table.cell(colspan: {span}, align: center, {})",
+                typst_string(group)
+            ));
             if !group.is_empty() {
                 rules.push(format!(
                     "table.hline(start: {start}, end: {}, stroke: 0.4pt)",
@@ -129,46 +133,41 @@ impl Table {
         }
         header.extend(rules);
         let title = |column: &Column| {
-            column.title.replacen(" (", "\n(", 1).lines().map(quote).join(" + linebreak() + ")
+            column
+                .title
+                .replacen(" (", "\n(", 1)
+                .lines()
+                .map(typst_string)
+                .join(" + linebreak() + ")
         };
         header.extend(self.0.iter().map(title));
         header.push("table.hline(stroke: 0.5pt)".to_owned());
         lines.push(format!("table.header(\n    {},\n  )", header.join(",\n    ")));
         lines.extend(self.rows().map(|row| {
-            row.into_iter().map(|cell| quote(if cell.is_empty() { "–" } else { cell })).join(", ")
+            row.into_iter()
+                .map(|cell| typst_string(if cell.is_empty() { "–" } else { cell }))
+                .join(", ")
         }));
         lines.push("table.hline(stroke: 0.8pt)".to_owned());
         format!("#table(\n  {},\n)\n", lines.join(",\n  "))
     }
 
     fn latex(&self) -> String {
-        let escape = |text: &str| -> String {
-            let one = |c: char| match c {
-                '&' | '%' | '$' | '#' | '_' | '{' | '}' => format!("\\{c}"),
-                '\\' => r"\textbackslash{}".to_owned(),
-                '~' => r"\textasciitilde{}".to_owned(),
-                '^' => r"\textasciicircum{}".to_owned(),
-                '<' | '>' | '|' => format!("${c}$"),
-                // After the `\\` that ends a row, these would be read as its arguments.
-                '[' | '*' => format!("{{{c}}}"),
-                _ => c.into(),
-            };
-            text.chars().map(one).collect()
-        };
         let row = |cells: Vec<String>| cells.join(" & ") + r" \\";
         let mut lines = vec![
             r"% Needs \usepackage{booktabs}".to_owned(),
             format!(r"\begin{{tabular}}{{{}}}", self.aligned("l", "r").join("")),
             r"\toprule".to_owned(),
         ];
-        let spanning = |(span, group)| format!(r"\multicolumn{{{span}}}{{c}}{{{}}}", escape(group));
+        let spanning =
+            |(span, group)| format!(r"\multicolumn{{{span}}}{{c}}{{{}}}", latex_text(group));
         let groups: Vec<_> = self.groups().into_iter().map(spanning).collect();
         lines.extend((!groups.is_empty()).then(|| row(groups)));
         lines.extend([
-            row(self.0.iter().map(|column| escape(&column.title)).collect()),
+            row(self.0.iter().map(|column| latex_text(&column.title)).collect()),
             r"\midrule".to_owned(),
         ]);
-        lines.extend(self.rows().map(|cells| row(cells.into_iter().map(escape).collect())));
+        lines.extend(self.rows().map(|cells| row(cells.into_iter().map(latex_text).collect())));
         lines.extend([r"\bottomrule", "\\end{tabular}\n"].map(str::to_owned));
         lines.join("\n")
     }
@@ -177,15 +176,6 @@ impl Table {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_formula_is_guarded_and_comes_back_as_it_was() {
-        for (text, guarded) in
-            [("=1+1", "'=1+1"), ("'@x", "''@x"), ("-2.5", "-2.5"), ("'-2", "''-2"), ("'a", "'a")]
-        {
-            assert_eq!((&*guard_formula(text), unguard_formula(guarded)), (guarded, text));
-        }
-    }
 
     #[test]
     fn names_stay_text_in_every_format() {

@@ -1,8 +1,10 @@
 //! One table type for everything that frisk prints or typesets.
 
+mod escape;
 mod export;
 
-pub use export::{Format, guard_formula, unguard_formula};
+pub use escape::{guard_formula, unguard_formula};
+pub use export::Format;
 
 #[derive(Clone)]
 pub struct Column {
@@ -60,6 +62,15 @@ impl Table {
             vec![Column::text(key, title, self.0.iter().skip(1).map(|column| &column.key))];
         columns.extend(self.rows().map(|row| Column::text(row[0], row[0], &row[1..])));
         Self(columns)
+    }
+
+    /// Its first rows.
+    pub fn head(&self, rows: usize) -> Self {
+        let head = |own: &Column| Column {
+            numeric: own.numeric,
+            ..Column::text(&own.key, &own.title, own.cells.iter().take(rows)).under(&own.group)
+        };
+        Self(self.0.iter().map(head).collect())
     }
 
     pub fn height(&self) -> usize {
