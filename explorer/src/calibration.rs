@@ -14,7 +14,7 @@ pub struct ErrorBar {
 
 impl ErrorBar {
     /// That of this release's timing model. A test ties it to `experiments/results/calibration`.
-    pub const EMULATOR: Self = Self { median_percent: 9.6, worst_percent: 13.8 };
+    pub const EMULATOR: Self = Self { median_percent: 6.5, worst_percent: 23.8 };
 
     /// Rounded up to a tenth. `None` if no pair was held out.
     pub fn of(pairs: &[Pair<'_>]) -> Option<Self> {

@@ -44,7 +44,7 @@ impl Toolchain {
         let mut toolchain = Self { version, sysroots: Vec::new(), workshops: 1.into() };
         for core in cores {
             let sysroot = toolchain.provide(cache, triple(core), installs)?;
-            toolchain.sysroots.extend(sysroot.map(|sysroot| (core, sysroot)));
+            toolchain.sysroots.extend(sysroot.map(|sysroot| (core, real(sysroot))));
         }
         Ok(toolchain)
     }
@@ -61,7 +61,7 @@ impl Toolchain {
             let folder = cache.root().join(Kind::Build.name()).join(name);
             let lock = files::lock_file(&folder.join("lock"))?;
             crate::cache::touch(&folder);
-            anyhow::Ok((folder, lock))
+            anyhow::Ok((real(folder), lock))
         };
         let count =
             if triple == self.field("host") { 1 } else { self.workshops.load(Ordering::Relaxed) };
@@ -163,6 +163,12 @@ impl Toolchain {
         })?;
         Ok(prefix.join("prefix").join(LIBRARY))
     }
+}
+
+/// Cargo would compile everything again for another way to the same folder.
+fn real(folder: PathBuf) -> PathBuf {
+    // On Windows the result is a kind of path that some tools refuse.
+    if cfg!(unix) { folder.canonicalize().unwrap_or(folder) } else { folder }
 }
 
 /// Runs in the cache, as builds do, so that rustup picks the same toolchain for both.

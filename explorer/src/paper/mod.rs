@@ -47,7 +47,9 @@ impl Built {
 
         let (mut exhibits, mut fillings) = (Tree::new(), HashMap::new());
         for Captioned { name, table, .. } in &tables {
-            exhibits.insert(format!("tables/{name}.typ"), table.render(Format::Typst)?.into());
+            for (format, extension) in [(Format::Typst, "typ"), (Format::Csv, "csv")] {
+                exhibits.insert(format!("tables/{name}.{extension}"), table.render(format)?.into());
+            }
             fillings.insert(name.clone(), format!("\n\n{}\n", table.render(Format::Markdown)?));
         }
         let captions = serde_json::json!({

@@ -33,8 +33,8 @@ pub const EXPORTS: [(Format, &str); 5] = [
 pub const VALUES: &str = include_str!("frisk.typ");
 
 /// A longer table is typeset only in part, as its first `ROWS_OF_A_PART` rows.
-const MOST_ROWS: usize = 120;
-const ROWS_OF_A_PART: usize = 12;
+const MOST_ROWS: usize = 300;
+const ROWS_OF_A_PART: usize = 20;
 /// Lists the tables and plots that were written, so that they can be removed once they are stale.
 const WRITTEN: &str = ".report";
 

@@ -8,17 +8,10 @@ use frisk_protocol::{MAX_FRAME, Request};
 use super::stand_in::{Fault, Script, StandIn};
 use super::*;
 
-/// The cache knows a board by its port, so each test's firmware must differ, and be measured again.
-fn echo(text: &str, rest: &str) -> Folder {
-    let folder = Folder::with(&format!("{}{rest}", echo_base()));
-    folder.write("text.txt", text);
-    folder
-}
-
 /// Set `FRISK_BOARD_SWEEP` to another experiment with four points, such as the 2x2 menu.
 #[test]
 fn a_2x2_sweep_survives_a_bad_cable_with_every_sample_and_no_other() {
-    let folder = echo(
+    let folder = Folder::with_echo(
         "sweep",
         "[sweep]\nbuild.code = [\"sram\", \"flash\"]\ntime_parsing = [true, false]\n",
     );
@@ -98,7 +91,7 @@ fn a_2x2_sweep_survives_a_bad_cable_with_every_sample_and_no_other() {
 
 #[test]
 fn a_board_that_is_lost_or_runs_the_wrong_firmware_gives_rows_with_the_reason() {
-    let folder = echo("faults", "");
+    let folder = Folder::with_echo("faults", "");
     for (script, statuses) in [
         (
             Script { is_write_protected: true, ..Script::default() },
@@ -131,7 +124,7 @@ fn a_board_that_is_lost_or_runs_the_wrong_firmware_gives_rows_with_the_reason() 
 
 #[test]
 fn over_usb_the_firmware_is_a_serial_port_that_measures_the_same_and_reboots() {
-    let folder = echo("over usb", "");
+    let folder = Folder::with_echo("over usb", "");
     folder.frisk("firmware e.toml --out crates").exits(0);
     for target in ["m33", "hazard3"] {
         let elf = std::fs::read(folder.path(&format!("crates/e-{target}/firmware.elf"))).unwrap();

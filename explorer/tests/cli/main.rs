@@ -3,16 +3,24 @@
 #[cfg(unix)]
 mod boards;
 mod calibration;
+mod compare;
 mod experiments;
 mod firmware;
+mod import;
 #[cfg(unix)]
 mod members;
+mod paper;
+#[cfg(unix)]
+mod predictions;
 mod profile;
 mod report;
 mod security;
 mod solve;
 #[cfg(unix)]
 mod stand_in;
+#[cfg(unix)]
+mod sweeps;
+mod views;
 mod workloads;
 
 use std::collections::HashMap;
@@ -54,12 +62,12 @@ impl Ran {
     }
 }
 
-/// An empty folder to work in.
-struct Folder(tempfile::TempDir);
+/// An empty folder to work in, and its cache.
+struct Folder(tempfile::TempDir, PathBuf);
 
 impl Folder {
     fn new() -> Self {
-        Self(tempfile::Builder::new().prefix("frisk é ").tempdir().unwrap())
+        Self(tempfile::Builder::new().prefix("frisk é ").tempdir().unwrap(), cache())
     }
 
     /// A folder with the experiment `e.toml`.
@@ -67,6 +75,41 @@ impl Folder {
         let folder = Self::new();
         folder.write("e.toml", experiment);
         folder
+    }
+
+    /// A folder with an experiment on the workload that builds fastest, on both cores.
+    fn with_echo(text: &str, rest: &str) -> Self {
+        let path = quoted(&repository("explorer/tests/fixtures/echo"));
+        let folder = Self::with(&format!(
+            "[measure]\ntargets = [\"m33\", \"hazard3\"]\n\
+             [base]\nworkload = {{ path = {path}, item = \"ECHO\", files.text = \"text.txt\" }}\n{rest}"
+        ));
+        folder.write("text.txt", text);
+        folder
+    }
+
+    /// Gives it a cache that holds no measurement and no seal, but shares these kinds.
+    #[cfg(unix)]
+    fn with_own_cache(mut self, shared: &[&str]) -> Self {
+        self.1 = self.path(".cache");
+        std::fs::create_dir(&self.1).unwrap();
+        for kind in ["build", "sysroot", "host", "locks"].iter().chain(shared) {
+            std::fs::create_dir_all(cache().join(kind)).unwrap();
+            std::os::unix::fs::symlink(cache().join(kind), self.1.join(kind)).unwrap();
+        }
+        self
+    }
+
+    /// Copies in stored results, after `edit`.
+    fn put_results(&self, name: &str, from: &str, edit: impl Fn(String) -> String) {
+        for file in ["results.csv", "samples.csv", "points.json", "provenance.json"] {
+            let text = std::fs::read_to_string(repository(from).join(file)).unwrap();
+            self.write(&format!("{name}/{file}"), edit(text));
+        }
+    }
+
+    fn rows(&self, name: &str) -> Vec<HashMap<String, String>> {
+        rows(&self.read(name))
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -92,7 +135,7 @@ impl Folder {
 
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_frisk"));
-        command.args(args.split(' ')).current_dir(self.0.path()).env("FRISK_CACHE", cache());
+        command.args(args.split(' ')).current_dir(self.0.path()).env("FRISK_CACHE", &self.1);
         command
     }
 
@@ -102,7 +145,7 @@ impl Folder {
         let path = format!("{}:{}", frisk.display(), std::env::var("PATH").unwrap());
         let mut shell = Command::new("sh");
         shell.args(["-ec", &blocks(page, "sh").concat()]).current_dir(self.0.path());
-        Ran::from(shell.env("PATH", path).env("FRISK_CACHE", cache()))
+        Ran::from(shell.env("PATH", path).env("FRISK_CACHE", &self.1))
     }
 }
 
@@ -137,15 +180,6 @@ fn blocks(page: &str, language: &str) -> Vec<String> {
 
 fn quoted(path: &Path) -> String {
     toml::Value::from(path.to_str().unwrap()).to_string()
-}
-
-/// An experiment's start for the workload that builds fastest, on both cores. It needs `text.txt`.
-fn echo_base() -> String {
-    let path = quoted(&repository("explorer/tests/fixtures/echo"));
-    format!(
-        "[measure]\ntargets = [\"m33\", \"hazard3\"]\n\
-         [base]\nworkload = {{ path = {path}, item = \"ECHO\", files.text = \"text.txt\" }}\n"
-    )
 }
 
 /// Builds a crate's programs in frisk's build folder, under its lock, to spare compiling the HAL again.

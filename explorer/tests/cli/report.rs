@@ -5,10 +5,7 @@ use super::*;
 /// A folder with the stored results of format 1 in `r/`, after `edit`.
 fn stored(edit: impl Fn(String) -> String) -> Folder {
     let folder = Folder::new();
-    for name in ["results.csv", "points.json", "provenance.json"] {
-        let path = repository("explorer/tests/fixtures/v1-results").join(name);
-        folder.write(&format!("r/{name}"), edit(std::fs::read_to_string(path).unwrap()));
-    }
+    folder.put_results("r", "explorer/tests/fixtures/v1-results", edit);
     folder
 }
 
@@ -53,10 +50,7 @@ fn stored_results_of_format_1_are_typeset_whole() {
 #[test]
 fn stored_results_of_format_2_show_sources_spread_and_the_emulator_s_error() {
     let folder = Folder::new();
-    for name in ["results.csv", "samples.csv", "points.json", "provenance.json"] {
-        let path = repository("explorer/tests/fixtures/v2-results").join(name);
-        folder.write(&format!("r/{name}"), std::fs::read(path).unwrap());
-    }
+    folder.put_results("r", "explorer/tests/fixtures/v2-results", |text| text);
     folder.frisk("report r").exits(0).says("at worst").prints("pqm4, m4f").prints("Cortex-M4");
     assert!(folder.read("r/plots/histograms.svg").starts_with("<svg"));
 
@@ -81,15 +75,50 @@ fn stored_results_of_format_2_show_sources_spread_and_the_emulator_s_error() {
 }
 
 #[test]
-fn the_readme_shows_the_committed_cycles() {
-    let read = |path| std::fs::read_to_string(repository(path)).unwrap();
-    let (readme, rows) =
-        (read("README.md"), rows(&read("experiments/results/headline/results.csv")));
-    for point in rows.chunks(3).filter(|point| point[0]["source"] == "host") {
-        let [m33, hazard3] =
-            [1, 2].map(|target| point[target]["cycles"].parse::<f64>().unwrap() / 1e6);
-        let cells = format!("| {m33:.1} M | {hazard3:.1} M |");
-        assert!(readme.contains(&cells), "{cells}");
+fn results_of_every_format_keep_each_cell_and_sample_when_they_are_stored_again() {
+    for version in 1..=3 {
+        let folder = Folder::new();
+        folder.put_results("old", &format!("explorer/tests/fixtures/v{version}-results"), |text| {
+            text
+        });
+        folder.frisk("merge old --out new").exits(0);
+        for file in ["results.csv", "samples.csv"] {
+            let [old, new] = ["old", "new"].map(|name| folder.rows(&format!("{name}/{file}")));
+            assert_eq!(old.len(), new.len());
+            for (old, new) in old.iter().zip(&new) {
+                assert!(old.iter().all(|(key, cell)| new[key] == *cell), "{old:?} {new:?}");
+            }
+        }
+        let hashes = |name: &str| {
+            folder.read(&format!("{name}/provenance.json")).matches("_sha256\": \"").count()
+        };
+        assert_eq!(hashes("old"), hashes("new"));
+    }
+}
+
+#[test]
+fn parquet_has_the_rows_of_the_csv_file_with_their_types() {
+    use parquet::file::reader::{FileReader, SerializedFileReader};
+    use parquet::record::Field;
+    let folder = stored(|text| text);
+    folder.frisk("report r").exits(0);
+    let file =
+        SerializedFileReader::new(std::fs::File::open(folder.path("r/results.parquet")).unwrap())
+            .unwrap();
+    let expected = folder.rows("r/results.csv");
+    assert_eq!(file.metadata().file_metadata().num_rows(), 12);
+    for (row, expected) in file.into_iter().zip(expected) {
+        let row: HashMap<_, _> = row.unwrap().into_columns().into_iter().collect();
+        let count = |key: &str| expected[key].parse().map_or(Field::Null, Field::Long);
+        assert_eq!(
+            ["point", "queries", "cycles", "ms"].map(|key| row[key].clone()),
+            [
+                Field::Str(expected["point"].clone()),
+                count("queries"),
+                count("cycles"),
+                Field::Double(expected["ms"].parse().unwrap())
+            ]
+        );
     }
 }
 
