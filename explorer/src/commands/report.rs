@@ -48,6 +48,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
     }
     args.output.print(&report::write(&results, &store, &Cache::open()?)?)?;
     note!("see {}", folder.join("report.pdf").display());
+    // Freeing a million samples one by one takes seconds, and the process ends here.
+    std::mem::forget(results);
     Ok(Verdict::Fine)
 }
 

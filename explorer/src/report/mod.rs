@@ -11,6 +11,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use itertools::Itertools;
+use rayon::prelude::*;
 use serde_json::json;
 
 use self::figures::Figures;
@@ -116,7 +117,7 @@ fn export(tables: &[Captioned]) -> Result<Tree> {
     let file = |(Captioned { name, caption, table }, (format, extension)): (&Captioned, _)| {
         Ok((format!("tables/{name}.{extension}"), table.render_with(caption, format)?.into()))
     };
-    tables.iter().cartesian_product(EXPORTS).map(file).collect()
+    tables.iter().cartesian_product(EXPORTS).par_bridge().map(file).collect()
 }
 
 /// The report, and each table and plot on a page of its own.

@@ -74,26 +74,28 @@ impl Place {
 /// Hands `take` the heading and each record.
 fn read_csv(
     path: &Path,
-    format: u32,
     mut take: impl FnMut(&StringRecord, &StringRecord) -> Result<()>,
 ) -> Result<()> {
-    let bytes = files::read(path)?;
-    let mut read = || {
-        let mut reader = csv::Reader::from_reader(&bytes[..]);
-        let heading = reader.headers()?.clone();
-        for record in reader.records() {
-            let record = record?;
-            let is_guarded = format >= 3 && record.as_slice().contains('\'');
-            take(
-                &heading,
-                &if is_guarded { record.iter().map(unguard_formula).collect() } else { record },
-            )?;
+    let file =
+        std::fs::File::open(path).with_context(|| format!("can't read {}", path.display()))?;
+    let read = || {
+        let mut reader = csv::Reader::from_reader(file);
+        let (heading, mut record) = (reader.headers()?.clone(), StringRecord::new());
+        // Format 3 brought this column, and the guard against formulas.
+        let is_guarded = heading.iter().any(|column| column == "machine");
+        while reader.read_record(&mut record)? {
+            if is_guarded && record.as_slice().contains('\'') {
+                record = record.iter().map(unguard_formula).collect();
+            }
+            take(&heading, &record)?;
         }
         anyhow::Ok(())
     };
-    read().with_context(|| {
-        format!("{} is damaged; restore it, or run into another folder", path.display())
-    })
+    read().with_context(|| damaged(path))
+}
+
+fn damaged(path: &Path) -> String {
+    format!("{} is damaged; restore it, or run into another folder", path.display())
 }
 
 impl Store {
@@ -102,54 +104,15 @@ impl Store {
     }
 
     pub fn read(&self) -> Result<Results> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let (path, folder) = (self.path("points.json"), self.folder.display());
+        let folder = self.folder.display();
         ensure!(
             self.has_results(),
             "{folder} holds no results; give the folder that `frisk run` wrote"
         );
-        let points = files::read_json::<Points<Vec<Assessed>>>(&path);
-        // A newer format may well not parse as this one.
-        let format = match &points {
-            Ok(points) => points.format,
-            Err(_) => files::read_json::<Versioned>(&path)?.format,
-        };
-        ensure!(
-            format <= FORMAT,
-            "{folder} has results of format {format}, and this frisk reads {FORMAT}; upgrade it"
-        );
-        let Points { name, mut points, declared, seals, .. } = points?;
-        let mut rows = self.rows(format, &points)?;
-        let Provenances { all: provenance, rows: provenances } =
-            files::read_json(&self.path("provenance.json"))?;
-
-        let places: HashMap<_, _> = rows.iter().map(Place::of).zip(0..).collect();
-        let find = |mut place: Place| {
-            place.source.get_or_insert(if place.target == "host" {
-                Source::Host
-            } else {
-                Source::Emulated
-            });
-            places.get(&place).copied()
-        };
-        for RowProvenance { place, artifacts } in provenances {
-            if let Some(at) = find(place) {
-                let row: &mut Row = &mut rows[at];
-                row.artifacts = Some(artifacts);
-            }
-        }
-        // Format 1 was typeset without its samples, so a folder may lack them.
-        let samples = self.path("samples.csv");
-        if format > 1 || samples.exists() {
-            read_csv(&samples, format, |heading, record| {
-                let at = find(record.deserialize(Some(heading))?).context("a sample has no row")?;
-                rows[at].samples.push(record.deserialize::<Sample>(Some(heading))?);
-                Ok(())
-            })?;
-        }
+        let (points, measured) = rayon::join(|| self.points(), || self.measured());
+        let Points { format, name, mut points, declared, seals } = points?;
+        let (mut rows, provenance) = measured?;
+        check(&rows, &points).with_context(|| damaged(&self.path("results.csv")))?;
         if format < 3 {
             (0..).zip(&mut points).for_each(|(index, point)| point.index = index);
             for row in &mut rows {
@@ -162,13 +125,59 @@ impl Store {
         Ok(Results { name, points, rows, provenance, declared, seals })
     }
 
-    fn rows(&self, format: u32, points: &[Assessed]) -> Result<Vec<Row>> {
-        let known: HashSet<_> = points.iter().map(|point| point.point.as_str()).collect();
+    fn points(&self) -> Result<Points<Vec<Assessed>>> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        let path = self.path("points.json");
+        let points = files::read_json::<Points<_>>(&path);
+        // A newer format may well not parse as this one.
+        let format = match &points {
+            Ok(points) => points.format,
+            Err(_) => files::read_json::<Versioned>(&path)?.format,
+        };
+        ensure!(
+            format <= FORMAT,
+            "{} has results of format {format}, and this frisk reads {FORMAT}; upgrade it",
+            self.folder.display()
+        );
+        points
+    }
+
+    /// The rows, with their artifacts and samples.
+    fn measured(&self) -> Result<(Vec<Row>, Provenance)> {
+        let (rows, provenances) =
+            rayon::join(|| self.rows(), || files::read_json(&self.path("provenance.json")));
+        let (mut rows, Provenances { all, rows: provenances }) = (rows?, provenances?);
+        let places: HashMap<_, _> = rows.iter().map(Place::of).zip(0..).collect();
+        let find = |mut place: Place| -> Option<usize> {
+            place.source.get_or_insert(if place.target == "host" {
+                Source::Host
+            } else {
+                Source::Emulated
+            });
+            places.get(&place).copied()
+        };
+        for RowProvenance { place, artifacts } in provenances {
+            if let Some(at) = find(place) {
+                rows[at].artifacts = Some(artifacts);
+            }
+        }
+        read_csv(&self.path("samples.csv"), |heading, record| {
+            // A row that the user has removed takes its samples with it.
+            if let Some(at) = find(record.deserialize(Some(heading))?) {
+                rows[at].samples.push(record.deserialize::<Sample>(Some(heading))?);
+            }
+            Ok(())
+        })?;
+        Ok((rows, all))
+    }
+
+    fn rows(&self) -> Result<Vec<Row>> {
         let (mut rows, mut columns) = (Vec::new(), None);
-        let path = self.path("results.csv");
-        read_csv(&path, format, |heading, record| {
+        read_csv(&self.path("results.csv"), |heading, record| {
             let mut row: Row = record.deserialize(Some(heading))?;
-            ensure!(known.contains(&*row.point), "its point `{}` is not in points.json", row.point);
             let columns = columns.get_or_insert_with(|| {
                 FIGURES.map(|(name, _)| heading.iter().position(|own| own == name))
             });
@@ -183,21 +192,19 @@ impl Store {
             rows.push(row);
             Ok(())
         })?;
-        let mut seen = HashSet::new();
-        if let Some(row) = rows.iter().find(|row| !seen.insert(row.identity())) {
-            anyhow::bail!(
-                "{} is damaged: it has two rows for `{}` on one target",
-                path.display(),
-                row.point
-            );
-        }
-        ensure!(
-            rows.is_empty() == points.is_empty(),
-            "{} is damaged: it has no rows",
-            path.display()
-        );
         Ok(rows)
     }
+}
+
+fn check(rows: &[Row], points: &[Assessed]) -> Result<()> {
+    let known: HashSet<_> = points.iter().map(|point| &point.point).collect();
+    let mut seen = HashSet::new();
+    for row in rows {
+        ensure!(known.contains(&row.point), "its point `{}` is not in points.json", row.point);
+        ensure!(seen.insert(row.identity()), "it has two rows for `{}` on one target", row.point);
+    }
+    ensure!(rows.is_empty() == points.is_empty(), "it has no rows");
+    Ok(())
 }
 
 impl Results {

@@ -64,7 +64,8 @@ fn a_run_that_is_killed_three_times_goes_on_where_it_was_and_ends_the_same() {
             "{sign}"
         );
         run.kill().unwrap();
-        assert_eq!(run.wait().unwrap().code(), None, "it ended before the kill");
+        // The report takes only a moment.
+        assert!(run.wait().unwrap().code().is_none() || most_left == 0, "it ended before the kill");
         assert!(left() <= most_left);
     }
     assert_eq!(stored(&folder, "out"), expected);
