@@ -24,7 +24,7 @@
 #let final = zkmcu.last()
 
 #align(center)[
-  #text(size: 17pt, weight: "bold", title)
+  #par(justify: false, text(size: 17pt, weight: "bold", hyphenate: false, box(width: 11cm, title)))
 
   The frisk project
 ]
@@ -56,13 +56,13 @@ the unique-decoding radius. _Legacy_ bits use the older formula, whose conjectur
 are an estimate: half of each round, and a third of each digest.
 
 Firmware measures itself from proof bytes to verdict, parsing included, and a figure counts only if the same firmware
-rejects a corrupted proof. We had no board. It runs in an emulator under a timing model (@limits). Every number in this
+rejects a corrupted proof. We had no board. It runs in an emulator under a timing model (@limits). Every measurement in this
 paper is read from the stored results when the paper is built.
 
 = Configs with 128 bits
 
 @configs gives three configs, all over the quintic extension of BabyBear and all hiding. A quartic extension is too
-small for this level whatever the number of queries. Each config is checked by two verifiers: _stock_ is Plonky3's,
+small for this level whatever the number of queries. There are two verifiers: _stock_ is Plonky3's,
 and _tuned_ is ours, which reads the proof once and has no heap.
 
 #figure(kind: table, caption: [The configs. Bits are rounded down.], configs) <configs>
@@ -89,7 +89,7 @@ is Poseidon2. It is cheap if it is SHA-256, which the chip has in hardware: both
 @menu holds the FRI parameters fixed, and crosses two fields with one leg or two. Goldilocks takes
 #times(menu.number("cycles", field: "goldilocks", legs: "poseidon2", target: "m33") / menu.number("cycles", field: "babybear", legs: "poseidon2", target: "m33"))
 times the cycles of BabyBear on the Cortex-M33. Part of that is its 64-bit arithmetic on a 32-bit core, and part is ours: only the 31-bit
-fields have Poseidon2 in assembly. The two differ in bits because their digests do.
+fields have Poseidon2 in assembly. BabyBear's bits are bound by its digest.
 
 #generated("menu") <menu>
 
@@ -103,7 +103,7 @@ parameters on our statement, and @predictions sets its predictions against its o
   kind: table,
   caption: [
     zkmcu's cycles on silicon, ours in the emulator, and its claimed bits against our count. All of these proofs reveal
-    the witness. Its phases 0, A, B and D leave parsing out of the window; ours never do.
+    the witness. Its phases 0, A, B and D leave parsing out of the window; ours never do. In 0 and A, the digest bounds the bits.
   ],
   phase-cycles,
 ) <phases>
@@ -127,7 +127,7 @@ The two systems differ in more than speed. At the commit that we cite:
 
 A device that anyone may talk to also pays for bad proofs. @rejections corrupts one word in each part of a proof, such
 that it still parses. Rejecting early, the worst case costs about what an honest proof does. Running to completion, all
-cases lie within #markdown.reject-spread % of each other. That is not constant time: a proof that states other query positions takes
+cases lie within about #markdown.reject-spread % of each other. That is not constant time: a proof that states other query positions takes
 another time, and a malformed one is refused at once.
 
 #figure(
@@ -148,6 +148,7 @@ time depends on the message: at level 44 its coefficient of variation is
 
 #figure(
   kind: table,
+  placement: auto,
   caption: [
     Baselines. Signing is a mean over messages, and energy is an estimate from time and the datasheet's power. Of several
     published figures the fastest is shown: zkmcu's are other builds on a Pico~2~W, and pqm4's~@pqm4 are C or assembly

@@ -74,7 +74,7 @@
       phase.name,
       if over == none [–] else [phase #over],
       [#sign#format(from) to #format(to) #unit],
-      [#sign#format(measured, decimals: if unit == "%" { 3 } else { 1 }) #unit],
+      [#sign#format(measured, decimals: if unit == "%" and measured < 0.1 { 3 } else { 1 }) #unit],
       if measured < from [below] else if measured > to [above] else [inside],
     )
   }),
