@@ -26,6 +26,7 @@
 #align(center)[
   #par(justify: false, text(size: 17pt, weight: "bold", hyphenate: false, box(width: 11cm, title)))
 
+  #v(0.4em)
   The frisk project
 ]
 
@@ -95,8 +96,8 @@ fields have Poseidon2 in assembly. BabyBear's bits are bound by its digest.
 
 = zkmcu's phases
 
-zkmcu~@zkmcu, by Niek Kamer, put this kind of verifier on an RP2350 before us, and published its runs and serial logs, with a
-prediction made before each. Our timing model is checked against that record. @phases repeats its phases with their
+zkmcu~@zkmcu, by Niek Kamer, put this kind of verifier on an RP2350 before us, and published its runs and serial logs, with
+predictions made beforehand. Our timing model is checked against that record. @phases repeats its phases with their
 parameters on our statement, and @predictions sets its predictions against its own measurements.
 
 #figure(
@@ -141,7 +142,8 @@ another time, and a malformed one is refused at once.
 @baselines measures other primitives in the same way, from maintained Rust crates that we have not tuned. On the Cortex-M33,
 verifying Semaphore's Groth16 proof, which is not post-quantum, takes
 #times(baselines.number("cycles", point: "Groth16 BN254 Semaphore", target: "m33") / baselines.number("cycles", point: "Semaphore pq128", target: "m33"))
-times the cycles of `pq128`, for a proof of #baselines.value("proof_bytes", point: "Groth16 BN254 Semaphore") bytes. ML-DSA's signing
+times the cycles of `pq128`, for a proof of #baselines.value("proof_bytes", point: "Groth16 BN254 Semaphore") bytes. zkmcu's
+build of it, which leaves parsing out, takes #fastest("Groth16 BN254 Semaphore", publication: "zkmcu", target: "m33") M cycles. ML-DSA's signing
 time depends on the message: at level 44 its coefficient of variation is
 #baselines.value("cycles_cv", point: "ML-DSA-44 sign", target: "m33", unit: 0.01, decimals: 0) %, and its 99th percentile
 #baselines.value("cycles_p99", point: "ML-DSA-44 sign", target: "m33", unit: 1e6, decimals: 0) M cycles.
@@ -163,7 +165,7 @@ The timing model takes its costs from the RP2350's datasheet, and has no factor 
 did, chose one parameter on Groth16 over BN254, and held the other #errors.len() runs out (@calibration). Their error is
 #markdown.error. That parameter, how far a core fetches ahead, was added after we had seen the held-out errors without it.
 
-#generated("calibration", caption: [Emulated cycles against zkmcu's runs of the same builds on silicon.]) <calibration>
+#generated("calibration", placement: auto, caption: [Emulated cycles against zkmcu's runs of the same builds on silicon.]) <calibration>
 
 The large errors are all Winterfell's, whose code outgrows the flash cache. Linking one build in
 #layouts.rows(target: "m33").len() orders of its functions gives #layout-span("m33") M cycles on the Cortex-M33 and

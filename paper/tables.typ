@@ -10,8 +10,9 @@
   text(size: calc.min(0.99 * page.width / natural, 1) * 9pt, body)
 })
 
-#let generated(name, caption: auto) = figure(
+#let generated(name, caption: auto, placement: none) = figure(
   kind: table,
+  placement: placement,
   caption: if caption == auto { captions.tables.at(name) } else { caption },
   fitted(include "generated/tables/" + name + ".typ"),
 )

@@ -31,7 +31,7 @@ pub struct Node {
 }
 
 /// Ignores case and punctuation, so that `BabyBear` and `SHA-256` are understood.
-fn normalize(name: &str) -> String {
+pub fn normalize(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
 }
 

@@ -3,7 +3,7 @@
 use frisk_security::Model;
 
 use super::keys::{self, Assignment};
-use super::node::{Node, Parsed, Value, suggest};
+use super::node::{Node, Parsed, Value, normalize, suggest};
 use super::selection::values_of;
 use super::{Point, Target};
 use crate::files;
@@ -276,8 +276,8 @@ fn key(node: &Node, takes: Takes) -> Parsed<String> {
     let given = node.text()?;
     let labels = ROW_KEYS.into_iter().chain(keys::names()).filter(|_| takes != Takes::Figure);
     let known = labels.chain(Row::figure_names().filter(|_| takes != Takes::Label));
-    if known.clone().any(|key| key == given) {
-        return Ok(given);
+    if let Some(key) = known.clone().find(|key| normalize(key) == normalize(&given)) {
+        return Ok(key.to_owned());
     }
     let what = ["a figure", "a parameter or a label", "a column of the results"][takes as usize];
     Err(node.origin.error(format!(

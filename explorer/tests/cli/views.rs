@@ -29,7 +29,7 @@ fn stored(folder: &Folder, point: &str, target: &str, column: &str) -> f64 {
 #[test]
 fn a_pivot_and_a_ratio_take_each_figure_from_its_own_core_and_variant() {
     let folder = reported(
-        "[[table]]\nname = \"Speed\"\nwhere.verifier = \"Tuned\"\npivot = \"target\"\ncolumns = [\"variant\", \
+        "[[table]]\nname = \"Speed\"\nwhere.verifier = \"Tuned\"\npivot = \"TARGET\"\ncolumns = [\"variant\", \
          { value = \"cycles\", unit = 1 }, { value = \"cycles\", title = \"Gain\", relative_to.verifier = \"stock\", as = \"speedup\" }]\n",
     );
     let table = folder.rows("r/tables/speed.csv");
