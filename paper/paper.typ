@@ -150,7 +150,7 @@ time depends on the message: at level 44 its coefficient of variation is
 
 #figure(
   kind: table,
-  placement: auto,
+  placement: top,
   caption: [
     Baselines. Signing is a mean over messages, and energy is an estimate from time and the datasheet's power. Of several
     published figures the fastest is shown: zkmcu's are other builds on a Pico~2~W, and pqm4's~@pqm4 are C or assembly
@@ -165,7 +165,7 @@ The timing model takes its costs from the RP2350's datasheet, and has no factor 
 did, chose one parameter on Groth16 over BN254, and held the other #errors.len() runs out (@calibration). Their error is
 #markdown.error. That parameter, how far a core fetches ahead, was added after we had seen the held-out errors without it.
 
-#generated("calibration", placement: auto, caption: [Emulated cycles against zkmcu's runs of the same builds on silicon.]) <calibration>
+#generated("calibration", placement: top, caption: [Emulated cycles against zkmcu's runs of the same builds on silicon.]) <calibration>
 
 The large errors are all Winterfell's, whose code outgrows the flash cache. Linking one build in
 #layouts.rows(target: "m33").len() orders of its functions gives #layout-span("m33") M cycles on the Cortex-M33 and

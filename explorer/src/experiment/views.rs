@@ -201,7 +201,7 @@ impl Reader<'_> {
             key,
             title: title.map(Node::text).transpose()?,
             unit: unit.map(Node::positive).transpose()?,
-            decimals: decimals.map(|own| own.integer(0..=9)).transpose()?,
+            decimals: decimals.map(|own| own.integer(0..=Quantity::MOST_DECIMALS)).transpose()?,
             filter: self.filter(filter)?,
             relative: self.relative(to, comparison)?,
         })

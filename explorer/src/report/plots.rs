@@ -29,6 +29,17 @@ pub struct Drawing {
     pub data: Value,
 }
 
+/// One series of a plot with two axes.
+#[derive(Default, Serialize)]
+pub struct Marks {
+    pub name: String,
+    pub line: Vec<[f64; 2]>,
+    pub marks: Vec<[f64; 2]>,
+    pub faint: Vec<[f64; 2]>,
+    /// Where the numbers of the plot's key stand.
+    pub notes: Vec<(f64, f64, usize)>,
+}
+
 /// Leaves out the marks that others would cover, so that drawing takes no longer for more of them.
 pub fn thinned(marks: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     const FEW: usize = 100;
@@ -196,9 +207,12 @@ fn time_against_bits(
     let named = if placed.len() <= MOST_NUMBERED { &placed[..] } else { &[] };
     let series = cores.iter().map(|core| {
         let mark = |&point: &usize| Some([bits[point]?, core.values[point]?]);
-        let notes = named.iter().zip(1..).filter_map(|(point, number)| mark(point).map(|[x, y]| (x, y, number)));
+        let notes = named
+            .iter()
+            .zip(1..)
+            .filter_map(|(point, number)| mark(point).map(|[x, y]| (x, y, number)));
         let marks = thinned(placed.iter().filter_map(mark).collect());
-        json!({ "name": core.name, "line": [], "marks": marks, "faint": [], "notes": notes.collect_vec() })
+        Marks { name: core.name.clone(), marks, notes: notes.collect(), ..Marks::default() }
     });
     let panel = json!({ "x": BITS, "y": TIME, "series": series.collect_vec() });
     let key = named.iter().map(|&point| &labels[point]).collect_vec();

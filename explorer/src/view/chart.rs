@@ -4,9 +4,9 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::grid::{Grid, in_order};
+use super::grid::{Grid, Series, in_order};
 use super::{Quantity, View};
-use crate::report::plots::{Drawing, thinned};
+use crate::report::plots::{Drawing, Marks, thinned};
 use crate::results::Results;
 
 /// More would not be readable.
@@ -110,7 +110,13 @@ impl View<Chart> {
             false => self.shown(value),
         };
         self.shown(
-            &keys.iter().zip(values).filter(|(_, value)| !value.is_empty()).map(part).join(", "),
+            &keys
+                .iter()
+                .zip(values)
+                .filter(|(_, value)| !value.is_empty())
+                .map(part)
+                .dedup()
+                .join(", "),
         )
     }
 
@@ -142,7 +148,12 @@ impl View<Chart> {
             if marks.is_empty() {
                 return Err(format!("`{}` gives no numbers for its axis; use a bar plot", x.key));
             }
-            series.push(json!({ "name": name, "line": marks, "marks": thinned(marks.clone()), "faint": [], "notes": [] }));
+            series.push(Marks {
+                name,
+                marks: thinned(marks.clone()),
+                line: marks,
+                ..Marks::default()
+            });
         }
         let panel = json!({ "x": x.title(), "y": y.title(), "series": series });
         Ok(json!({ "kind": "xy", "log": self.body.log, "panels": [panel], "key": [] }))
@@ -160,12 +171,15 @@ impl View<Chart> {
         at_most(groups.len(), MOST_SERIES, "series")?;
         at_most(labels.len() * groups.len(), MOST_BARS, "bars")?;
         let series = groups.iter().map(|(values, lines)| {
-            let value = |own: &String| grid.series[0].values[*lines.iter().find(|&&line| label(&grid.lines[line]) == *own)?];
-            json!({ "name": self.label(&self.body.series, values), "values": labels.iter().map(value).collect_vec() })
+            let name = self.label(&self.body.series, values);
+            let line = |own: &String| lines.iter().find(|&&line| label(&grid.lines[line]) == *own);
+            let values = labels.iter().map(|own| grid.series[0].values[*line(own)?]);
+            json!({ "name": name, "values": values.collect_vec() })
         });
-        Ok(
-            json!({ "kind": "bars", "labels": labels, "axis": y.title(), "decimals": y.decimals(), "series": series.collect_vec() }),
-        )
+        Ok(json!({
+            "kind": "bars", "labels": labels, "series": series.collect_vec(),
+            "axis": y.title(), "decimals": y.decimals(),
+        }))
     }
 
     fn heat_map(&self, grid: &Grid<'_>, [x, y, value]: [&Quantity; 3]) -> Result<Value, String> {
@@ -200,16 +214,17 @@ impl View<Chart> {
         else {
             return Err(format!("no row has `{}`", x.key));
         };
-        let mark = |line: usize, up: &super::grid::Series<'_>| {
+        let mark = |line: usize, up: &Series<'_>| {
             Some((line, self.placed([across.values[line], up.values[line]])?))
         };
         let mut groups = self.groups(grid, 1);
+        let has_marks = |lines: &[usize], up| lines.iter().any(|&line| mark(line, up).is_some());
+        let ups =
+            ups.iter().filter(|up| groups.iter().any(|own| has_marks(&own.1, up))).collect_vec();
         // The host has bits and a proof, and would otherwise be a series with nothing else.
-        let count = |lines: &[usize]| {
-            ups.iter().filter(|up| lines.iter().any(|&line| mark(line, up).is_some())).count()
-        };
-        let most = groups.iter().map(|(_, lines)| count(lines)).max().unwrap_or(0);
-        groups.retain(|(_, lines)| most > 0 && count(lines) == most);
+        let is_any_measured = ups.iter().any(|up| !up.quantity.is_of_the_point());
+        let telling = ups.iter().filter(|up| up.quantity.is_of_the_point() != is_any_measured);
+        groups.retain(|(_, lines)| telling.clone().any(|up| has_marks(lines, up)));
         at_most(groups.len(), MOST_SERIES, "series")?;
 
         let fronts = ups.iter().map(|up| {
@@ -225,19 +240,22 @@ impl View<Chart> {
             fronts.iter().flatten().flat_map(|(front, _)| front).map(|own| own.0).sorted();
         let mut named = on_a_front.map(|line| &grid.lines[line][0]).unique().collect_vec();
         named.truncate(if named.len() > MOST_NAMED { 0 } else { MOST_NAMED });
+        let note = |&(line, [x, y]): &(usize, [f64; 2])| {
+            Some((x, y, named.iter().position(|own| **own == grid.lines[line][0])? + 1))
+        };
         let panels = ups.iter().zip(&fronts).map(|(up, fronts)| {
             let series = groups.iter().zip(fronts).map(|((name, _), (front, all))| {
                 let marks = thinned(front.iter().map(|own| own.1).collect());
                 // Between two marks, the better one is needed.
-                let steps = marks.iter().tuple_windows().flat_map(|(a, b)| [*a, [a[0], b[1]], *b]).collect_vec();
-                let note = |(line, [x, y]): &(usize, [f64; 2])| Some((*x, *y, named.iter().position(|own| **own == grid.lines[*line][0])? + 1));
-                json!({ "name": name, "line": steps, "marks": marks, "faint": thinned(all.clone()), "notes": front.iter().filter_map(note).collect_vec() })
+                let steps = marks.iter().tuple_windows().flat_map(|(a, b)| [*a, [a[0], b[1]], *b]);
+                let (line, notes) = (steps.collect(), front.iter().filter_map(note).collect());
+                Marks { name: name.clone(), line, marks, faint: thinned(all.clone()), notes }
             });
             json!({ "x": x.title(), "y": up.quantity.title(), "series": series.collect_vec() })
         });
-        let key = named.iter().map(|name| self.shown(name)).collect_vec();
+        let (panels, key) = (panels.collect_vec(), named.iter().map(|name| self.shown(name)));
         Ok(
-            json!({ "kind": "xy", "log": self.body.log, "panels": panels.collect_vec(), "key": key }),
+            json!({ "kind": "xy", "log": self.body.log, "panels": panels, "key": key.collect_vec() }),
         )
     }
 }

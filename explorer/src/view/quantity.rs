@@ -19,6 +19,8 @@ pub struct Quantity {
 }
 
 impl Quantity {
+    pub const MOST_DECIMALS: usize = 9;
+
     pub fn of(key: &str) -> Self {
         Self { key: key.to_owned(), ..Self::default() }
     }
@@ -63,7 +65,7 @@ impl Quantity {
     }
 
     pub fn decimals(&self) -> usize {
-        self.decimals.unwrap_or(match self.comparison() {
+        self.decimals.map(|own| own.min(Self::MOST_DECIMALS)).unwrap_or(match self.comparison() {
             Some(Comparison::Ratio | Comparison::Speedup) => 2,
             Some(Comparison::Percent) => 1,
             _ if self.unit == Some(1.0) && self.usual().2 > 1.0 => 0,

@@ -135,9 +135,10 @@ fn predicted_size_and_ram_match_the_committed_measurements() {
         let results =
             std::fs::read_to_string(repository(&format!("experiments/results/{name}/results.csv")))
                 .unwrap();
-        for measured in
-            rows(&results).iter().filter(|row| row["target"] == "m33" && row["verifier"] == "tuned")
-        {
+        let is_ours = |row: &&HashMap<String, String>| {
+            ["source", "target", "verifier"].map(|key| &row[key]) == ["emulated", "m33", "tuned"]
+        };
+        for measured in rows(&results).iter().filter(is_ours) {
             let keys = "field extension_degree queries blowup folding_arity final_poly_len zero_knowledge digest_width layout";
             let base: String =
                 keys.split(' ').map(|key| format!("{key} = \"{}\"\n", measured[key])).collect();

@@ -88,6 +88,16 @@ fn the_docs_tables_and_plots_come_in_every_format() {
 }
 
 #[test]
+fn a_front_whose_figures_are_of_different_targets_or_have_no_place_is_still_drawn() {
+    let plot = |name, keys| format!("[[plot]]\nname = '{name}'\nkind = 'pareto'\n{keys}\n");
+    let mixed = plot("mixed", "y = ['cycles', 'ram_bytes', 'prove_ms']");
+    let zero = plot("zero", "y = 'heap_bytes'\nlog = 'y'\nwhere.verifier = 'tuned'");
+    let folder = declaring(&(mixed + &zero));
+    folder.frisk("report r --experiment e.toml").exits(0).says("`zero` is left out");
+    assert!(folder.path("r/plots/mixed.pdf").exists());
+}
+
+#[test]
 fn names_and_captions_stay_text() {
     const NASTY: &str = r#"=1+#panic("x") $ ] \input{y} %"#;
     let view = |kind| {
