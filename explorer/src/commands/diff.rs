@@ -83,16 +83,13 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let (old, new) = (Store::to_read(&args.old)?.read()?, Store::to_read(&args.new)?.read()?);
-    fn place(row: &Row) -> (&String, &String, Source) {
-        (&row.point, &row.target, row.source)
-    }
     let twins: HashMap<_, _> = new.rows.iter().map(|row| (row.identity(), row)).collect();
-    let places: HashMap<_, _> = new.rows.iter().map(|row| (place(row), row)).collect();
+    let places: HashMap<_, _> = new.rows.iter().map(|row| (row.place(), row)).collect();
     let (mut changes, mut compared, mut elsewhere) = (Vec::new(), 0, 0);
     for row in &old.rows {
         let twin = twins.get(&row.identity()).copied();
         let neighbour =
-            places.get(&place(row)).copied().filter(|_| row.source != Source::Published);
+            places.get(&row.place()).copied().filter(|_| row.source != Source::Published);
         // A row that failed names no machine.
         if twin.is_none() && row.is_ok() && neighbour.is_some_and(Row::is_ok) {
             elsewhere += 1;
@@ -101,8 +98,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
             compared += 1;
         }
     }
-    let known: HashSet<_> = old.rows.iter().map(place).collect();
-    changes.extend(new.rows.iter().filter(|row| !known.contains(&place(row))).map(|row| Change {
+    let known: HashSet<_> = old.rows.iter().map(Row::place).collect();
+    changes.extend(new.rows.iter().filter(|row| !known.contains(&row.place())).map(|row| Change {
         row,
         metric: "status",
         old: "not there".to_owned(),

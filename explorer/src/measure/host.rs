@@ -76,8 +76,7 @@ pub(super) fn point_hash(settings: &Settings) -> Result<String> {
 /// The files that the host program hands to the workload.
 fn workload_files(settings: &Settings) -> Result<Tree> {
     if settings.workload.is_semaphore() {
-        let numbers = build::numbers(settings).map(|(_, number)| number.to_string());
-        return Ok(Tree::from([("params".into(), numbers.join(" ").into())]));
+        return Ok(Tree::from([("params".into(), params(settings).into())]));
     }
     settings
         .workload
@@ -85,6 +84,11 @@ fn workload_files(settings: &Settings) -> Result<Tree> {
         .iter()
         .map(|(key, path)| Ok((key.clone(), files::read(path)?)))
         .collect()
+}
+
+/// Semaphore's numbers, as its host program reads them.
+pub(super) fn params(settings: &Settings) -> String {
+    build::numbers(settings).map(|(_, number)| number.to_string()).join(" ")
 }
 
 impl Bench {

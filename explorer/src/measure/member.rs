@@ -6,10 +6,9 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use frisk_device::{Core, Image};
-use itertools::Itertools;
 
-use super::Bench;
-use crate::build::{self, Crate, Inputs};
+use super::{Bench, host};
+use crate::build::{Crate, Inputs};
 use crate::experiment::{Allocator, Build, Kernel, Settings, Target};
 use crate::files;
 
@@ -27,17 +26,13 @@ impl Member {
         let build = Build { cores: 1, allocator: Allocator::NoHeap, ..config.build };
         let settings = Settings { verifier: Kernel::Tuned, build, ..config.clone() };
         let bench = Bench::new(&[target])?;
-        let program = Crate::host(&settings, &bench.toolchain)?.build(
-            &bench.cache,
-            &bench.toolchain,
-            LABEL,
-        )?;
+        let program = bench.host_program(&settings, LABEL)?;
         Ok(Self { settings, bench, program })
     }
 
     /// The request goes through a pipe, as it may hold a secret.
     fn ask(&self, request: &[&[u8]]) -> Result<Vec<Vec<u8>>> {
-        let numbers = build::numbers(&self.settings).iter().map(|(_, number)| number).join(" ");
+        let numbers = host::params(&self.settings);
         let records = [numbers.as_bytes()].into_iter().chain(request.iter().copied());
         let packed: Vec<u8> = records.flat_map(frisk_protocol::pack).collect();
         let mut command = Command::new(&self.program);

@@ -35,16 +35,15 @@ impl Results {
         // A failure says nothing against what this very build measured: the disk may have been full.
         let builder = self.provenance.builder();
         let stands = |row: &Row| row.artifacts.as_ref().is_some_and(|own| own.built_by == builder);
-        let place = |row: &Row| (row.point.clone(), row.target.clone(), row.source);
-        let standing: HashSet<_> = kept.iter().filter(|row| stands(row)).map(place).collect();
-        self.rows.retain(|row| row.is_ok() || !standing.contains(&place(row)));
+        let standing: HashSet<_> = kept.iter().filter(|row| stands(row)).map(Row::place).collect();
+        self.rows.retain(|row| row.is_ok() || !standing.contains(&row.place()));
 
         // A row that names no machine, or only its processor as format 2 did, may be of this one.
-        let places: HashSet<_> = self.rows.iter().map(place).collect();
+        let places: HashSet<_> = self.rows.iter().map(Row::place).collect();
         let identities: HashSet<_> = self.rows.iter().map(Row::identity).collect();
         let is_replaced = |row: &Row| {
             let is_vague = row.machine.is_empty() || row.machine == stored.provenance.host_cpu;
-            identities.contains(&row.identity()) || is_vague && places.contains(&place(row))
+            identities.contains(&row.identity()) || is_vague && places.contains(&row.place())
         };
         let kept: Vec<_> = kept.into_iter().filter(|row| !is_replaced(row)).collect();
         self.rows.extend(kept);
@@ -106,9 +105,9 @@ impl Results {
             }
         }
         // A host or a board that failed left no name, so its row has no twin.
-        let place = |row: &Row| (row.point.clone(), row.target.clone(), row.source);
-        let measured: HashSet<_> = self.rows.iter().filter(|row| row.is_ok()).map(place).collect();
-        self.rows.retain(|row| row.is_ok() || !measured.contains(&place(row)));
+        let measured: HashSet<_> =
+            self.rows.iter().filter(|row| row.is_ok()).map(Row::place).collect();
+        self.rows.retain(|row| row.is_ok() || !measured.contains(&row.place()));
 
         // A prediction is as late as anybody has seen it to be.
         let seals = self

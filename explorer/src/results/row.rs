@@ -143,6 +143,11 @@ impl Row {
         (&self.point, &self.target, self.source, &self.machine, &self.publication, &self.run)
     }
 
+    /// What was measured and how, on whichever machine.
+    pub fn place(&self) -> (String, String, Source) {
+        (self.point.clone(), self.target.clone(), self.source)
+    }
+
     /// The names of the columns that hold figures.
     pub fn figure_names() -> impl Iterator<Item = &'static str> + Clone {
         FIGURES.map(|(name, _)| name).into_iter()
