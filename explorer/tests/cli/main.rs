@@ -182,17 +182,19 @@ fn quoted(path: &Path) -> String {
     toml::Value::from(path.to_str().unwrap()).to_string()
 }
 
-/// Builds a crate's programs in frisk's build folder, under its lock, to spare compiling the HAL again.
+/// Builds a crate's programs in a folder that the tests share, to compile the HAL once. In frisk's
+/// own, they would leave libraries that carry a test's temporary path into later ELF files.
 fn build_in_workshop<const N: usize>(
     source: &Path,
     triple: &str,
     args: &[&std::ffi::OsStr],
     programs: [&str; N],
 ) -> [Vec<u8>; N] {
-    let workshop = cache().join("build").join(triple);
+    let workshop = cache().join("build").join(format!("by-hand-{triple}"));
+    std::fs::create_dir_all(&workshop).unwrap();
     let lock = std::fs::File::create(workshop.join("lock")).unwrap();
     lock.lock().unwrap();
-    // Cargo goes by time stamps, and frisk may have built there since the crate was written.
+    // Cargo goes by time stamps, and another test may have built there since the crate was written.
     let main = std::fs::File::open(source.join("src/main.rs")).unwrap();
     main.set_modified(std::time::SystemTime::now()).unwrap();
     let mut cargo = Command::new("cargo");
