@@ -137,11 +137,13 @@ fn render(
             text.into(),
         );
     }
+    // Of frisk's root manifest, its crates need only what they inherit.
+    let mut manifest: toml::Table = toml::from_slice(&tree["frisk/Cargo.toml"])?;
+    manifest.retain(|key, _| key == "workspace");
     if let Some(interface) = &workload.interface {
-        let mut manifest: toml::Table = toml::from_slice(&tree["frisk/Cargo.toml"])?;
         manifest["workspace"]["dependencies"]["frisk-workload"] = interface.clone().into();
-        tree.insert("frisk/Cargo.toml".into(), manifest.to_string().into());
     }
+    tree.insert("frisk/Cargo.toml".into(), manifest.to_string().into());
     Ok(tree)
 }
 

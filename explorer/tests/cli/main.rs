@@ -168,7 +168,7 @@ fn cache() -> PathBuf {
 }
 
 fn repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// The code blocks in a language on a page of the docs.
