@@ -5,7 +5,7 @@ use frisk_security::Field;
 use frisk_verifier::field::BaseField;
 use frisk_verifier::statement::*;
 
-use crate::{Fault, Identity, Members};
+use crate::{Fault, Identity, Members, text};
 
 /// What commitments and roots depend on. Configs that agree in these share them.
 #[derive(Clone, Copy)]
@@ -66,7 +66,7 @@ impl Hashing {
 
     /// Reads a digest from hexadecimal digits in either case, with or without `0x`.
     pub fn parse(&self, text: &str) -> Result<Vec<u8>, Fault> {
-        let (digits, expected) = (crate::digits(text.trim())?, 2 * self.digest_bytes);
+        let (digits, expected) = (text::digits(text.trim())?, 2 * self.digest_bytes);
         match hex::decode(digits) {
             Ok(bytes) if bytes.len() == self.digest_bytes => match (self.is_in_field)(&bytes) {
                 true if bytes.iter().all(|&byte| byte == 0) => Err(Fault::Zero),

@@ -1,9 +1,11 @@
 //! The identity file: a heading, and a secret seed.
 
-use std::io::{ErrorKind, Read, Write};
+use std::fs::File;
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use crate::Error;
+use crate::text::{self, Limit};
 
 const HEADING: &str = "frisk secret identity ";
 
@@ -29,15 +31,15 @@ impl Identity {
 
     /// Reads an identity file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)?.take(4096).read_to_end(&mut bytes)?;
-        let text = crate::decode(&bytes).or(Err(Error::NotAnIdentity))?;
-        let mut lines = crate::lines(&text).map(|(_, line)| line);
-        if !crate::is_heading(lines.next().unwrap_or_default(), HEADING)? {
+        let fix = "it is not an identity, so make one with `frisk identity new FILE`";
+        let bytes = Limit::IDENTITY.read(&File::open(path)?, fix)?;
+        let text = text::decode(&bytes).or(Err(Error::NotAnIdentity))?;
+        let mut lines = text::lines(&text).map(|(_, line)| line);
+        if !text::is_heading(lines.next().unwrap_or_default(), HEADING)? {
             return Err(Error::NotAnIdentity);
         }
         let mut seed = [0; 32];
-        match (lines.next().and_then(|line| crate::digits(line).ok()), lines.next()) {
+        match (lines.next().and_then(|line| text::digits(line).ok()), lines.next()) {
             (Some(digits), None) if hex::decode_to_slice(digits, &mut seed).is_ok() => {
                 Ok(Self(seed))
             }
@@ -47,7 +49,7 @@ impl Identity {
 
     /// Whether a text holds an identity file, and so must not be shown.
     pub fn is_in(text: &str) -> bool {
-        text.contains(HEADING)
+        text.to_ascii_lowercase().contains(HEADING)
     }
 
     /// The secret seed.

@@ -2,11 +2,15 @@
 //! nullifiers that are [spent](spend). `docs/formats.md` describes them.
 //!
 //! Commitments, roots and nullifiers are a digest's bytes here, whatever the field.
+//!
+//! This crate exists only for the `frisk` program, and any release may change its interface. The
+//! files' formats stay readable.
 
 mod hashing;
 mod identity;
 mod list;
 mod spent;
+mod text;
 
 pub use hashing::Hashing;
 pub use identity::Identity;
@@ -39,6 +43,8 @@ pub enum Error {
     Newer(u32),
     #[error("it is not UTF-8 text; save it as UTF-8")]
     Encoding,
+    #[error("it is larger than {limit}; {fix}")]
+    TooLarge { limit: &'static str, fix: &'static str },
     #[error("line {line} {fault}")]
     Line { line: usize, fault: Fault },
     #[error("line {line} repeats line {first}; list each member once")]
@@ -65,34 +71,4 @@ pub enum Fault {
     OutOfField,
     #[error("is zero, which stands for an empty leaf")]
     Zero,
-}
-
-/// Text as UTF-8, or as UTF-16 with a byte-order mark.
-fn decode(bytes: &[u8]) -> Result<std::borrow::Cow<'_, str>, Error> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    if is_malformed { Err(Error::Encoding) } else { Ok(text) }
-}
-
-/// The lines that hold anything, by their numbers. Files that were joined have a mark in between.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let trimmed =
-        text.lines().map(|line| line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'));
-    (1..).zip(trimmed).filter(|(_, line)| !line.is_empty())
-}
-
-fn digits(text: &str) -> Result<&str, Fault> {
-    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
-    digits
-        .bytes()
-        .all(|byte| byte.is_ascii_hexdigit())
-        .then_some(digits)
-        .ok_or(Fault::NotHexadecimal)
-}
-
-/// Whether `line` is `heading` and a version that this release reads.
-fn is_heading(line: &str, heading: &str) -> Result<bool, Error> {
-    match line.strip_prefix(heading).and_then(|version| version.parse().ok()) {
-        Some(version @ 2..) => Err(Error::Newer(version)),
-        version => Ok(version == Some(1)),
-    }
 }

@@ -1,7 +1,10 @@
 //! The member list: a commitment a line, in the order of the leaves.
 
 use std::collections::HashMap;
+use std::fs::File;
+use std::path::Path;
 
+use crate::text::{self, Limit};
 use crate::{Error, Hashing, Identity};
 
 /// Distinct commitments that fit their tree.
@@ -11,14 +14,16 @@ pub struct Members {
 }
 
 impl Members {
-    /// Reads the contents of a member list.
-    pub fn parse(hashing: Hashing, bytes: &[u8]) -> Result<Self, Error> {
-        let text = crate::decode(bytes)?;
+    /// Reads a member list.
+    pub fn read(hashing: Hashing, path: &Path) -> Result<Self, Error> {
+        let fix = "check that it is the right file, or split the group";
+        let bytes = Limit::LIST.read(&File::open(path)?, fix)?;
+        let text = text::decode(&bytes)?;
         if Identity::is_in(&text) {
             return Err(Error::Secret);
         }
         let (mut commitments, mut lines) = (Vec::new(), Vec::new());
-        for (line, digits) in crate::lines(&text) {
+        for (line, digits) in text::lines(&text) {
             commitments.extend(hashing.parse(digits).map_err(|fault| Error::Line { line, fault })?);
             lines.push(line);
         }

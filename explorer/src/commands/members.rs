@@ -7,7 +7,7 @@ use frisk_members::{Hashing, Identity, Members};
 
 use super::{Verdict, print};
 use crate::experiment::{Experiment, Settings};
-use crate::{files, note};
+use crate::note;
 
 #[derive(clap::Args)]
 pub struct Config {
@@ -30,7 +30,7 @@ pub fn read_identity(path: &Path) -> Result<Identity> {
 }
 
 pub fn read_members(hashing: Hashing, path: &Path) -> Result<Members> {
-    Members::parse(hashing, &files::read(path)?)
+    Members::read(hashing, path)
         .with_context(|| format!("can't use {} as a member list", path.display()))
 }
 
