@@ -5,6 +5,9 @@
 //!
 //! A reply has its request's number. A request with the number of the one before gets the same
 //! reply again and is not carried out twice, so the host mends any loss by repeating itself.
+//!
+//! This crate exists only for the `frisk` program and its firmware, and any release may change its
+//! interface. Other programs should use `frisk-device`, which re-exports [`Core`] and [`Cost`].
 
 #![no_std]
 
