@@ -11,6 +11,7 @@ const SEPARATORS: f64 = 200.0;
 
 /// Expected costs. A hash call is one Poseidon2 permutation, or one compression of a byte hash.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Cost {
     /// The whole proof, in frisk's format.
     pub proof_bytes: f64,
@@ -61,7 +62,8 @@ impl Tree {
     }
 }
 
-struct Model<'a> {
+/// The trees of one leg, which are the same for every hash.
+struct Leg<'a> {
     system: &'a System,
     /// Bytes of a field element.
     element: f64,
@@ -69,7 +71,7 @@ struct Model<'a> {
     trees: Vec<Tree>,
 }
 
-impl<'a> Model<'a> {
+impl<'a> Leg<'a> {
     fn new(system: &'a System) -> Self {
         let protocol = system.protocol();
         let (element, salt) = if protocol.field == Field::Goldilocks { (8.0, 3) } else { (4.0, 5) };
@@ -116,7 +118,7 @@ impl<'a> Model<'a> {
         elements * self.element + NODE * self.trees.len() as f64
     }
 
-    fn leg_bytes(&self) -> f64 {
+    fn bytes(&self) -> f64 {
         let opening = |tree: &Tree| {
             tree.sent(self.queries) * self.element + NODE * tree.siblings(self.queries)
         };
@@ -183,14 +185,13 @@ impl System {
     /// What a proof is expected to cost.
     pub fn cost(&self) -> Cost {
         const HEADER: f64 = 40.0;
-        let (model, legs) = (Model::new(self), &self.protocol().legs);
-        let nullifier =
-            self.air().statement_hash.map_or(0, |own| own.digest) as f64 * model.element;
+        let (leg, legs) = (Leg::new(self), &self.protocol().legs);
+        let nullifier = self.air().statement_hash.map_or(0, |own| own.digest) as f64 * leg.element;
         Cost {
-            proof_bytes: HEADER + nullifier + legs.len() as f64 * model.leg_bytes(),
-            verifier_calls: legs.iter().map(|&hash| model.verifier_calls(hash)).collect(),
-            prover_calls: legs.iter().map(|&hash| model.prover_calls(hash)).sum(),
-            ram_bytes: model.ram_bytes(),
+            proof_bytes: HEADER + nullifier + legs.len() as f64 * leg.bytes(),
+            verifier_calls: legs.iter().map(|&hash| leg.verifier_calls(hash)).collect(),
+            prover_calls: legs.iter().map(|&hash| leg.prover_calls(hash)).sum(),
+            ram_bytes: leg.ram_bytes(),
         }
     }
 }

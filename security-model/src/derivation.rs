@@ -7,6 +7,7 @@ use crate::{Bits, Hash, Model, System, Term, plonky3};
 
 /// Enough to work a term out again by hand, with the formula in `docs/security.md`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Derivation {
     /// The numbers that went in.
     pub inputs: String,

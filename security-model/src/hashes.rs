@@ -6,7 +6,7 @@ use crate::{Bits, Field, Hash, Model};
 
 impl Hash {
     /// The birthday bound on a Merkle node.
-    pub fn collision_bits(self, field: Field) -> Bits {
+    pub(crate) fn collision_bits(self, field: Field) -> Bits {
         Bits::new(match (self, field) {
             (Self::Poseidon2, Field::Goldilocks) => field.bits(4) / 2.0,
             (Self::Poseidon2, _) => field.bits(8) / 2.0,
@@ -26,17 +26,17 @@ pub struct StatementHash {
 
 impl StatementHash {
     /// The birthday bound. A collision gives one leaf two secrets, and so two nullifiers.
-    pub fn collision(self, field: Field) -> Bits {
+    pub(crate) fn collision(self, field: Field) -> Bits {
         Bits::new(field.bits(self.digest) / 2.0)
     }
 
     /// Trying inputs until one has a given digest.
-    pub fn preimage(self, field: Field) -> Bits {
+    pub(crate) fn preimage(self, field: Field) -> Bits {
         Bits::new(field.bits(self.digest))
     }
 
     /// Running the permutation backwards from a digest until the fixed lanes come out right.
-    pub fn inversion(self, field: Field) -> Bits {
+    pub(crate) fn inversion(self, field: Field) -> Bits {
         Bits::new(field.bits(self.capacity))
     }
 
@@ -59,4 +59,20 @@ pub(crate) fn quantum_search(classical: Bits) -> Bits {
 /// Brassard, Høyer and Tapp find a collision in the cube root of the digests, not the square root.
 pub(crate) fn quantum_collision(classical: Bits) -> Bits {
     Bits::new(classical.get() * 2.0 / 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_small_capacity_binds_the_statement_s_hash() {
+        let (field, hash) = (Field::BabyBear, StatementHash { digest: 7, capacity: 2 });
+        let attacks = [hash.collision(field), hash.preimage(field), hash.inversion(field)];
+        assert_eq!(attacks.map(Bits::rounded_down), [108.17, 216.34, 61.81]);
+        assert_eq!(
+            [Model::Proven, Model::Quantum].map(|model| hash.bound(field, model).rounded_down()),
+            [61.81, 30.9]
+        );
+    }
 }

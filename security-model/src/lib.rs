@@ -2,6 +2,9 @@
 //!
 //! A [`Protocol`] and the shape of an [`Air`] make a checked [`System`], which gives a [`Report`].
 //! `docs/security.md` states each model's assumptions.
+//!
+//! Results may gain fields. [`Protocol`], [`Grinding`], [`Air`] and [`Field`] are exhaustive on
+//! purpose: a new parameter or field must break the build of any code that has not accounted for it.
 
 mod cost;
 mod derivation;

@@ -42,7 +42,7 @@ impl Field {
     }
 
     /// log2 of the largest evaluation domain.
-    pub const fn two_adicity(self) -> usize {
+    pub(crate) const fn two_adicity(self) -> usize {
         (self.modulus() - 1).trailing_zeros() as usize
     }
 }
@@ -56,6 +56,7 @@ impl fmt::Display for Field {
 /// The hash behind one leg's commitments and transcript.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Hash {
     /// Poseidon2, with nodes of eight 31-bit or four 64-bit elements.
     Poseidon2,

@@ -153,6 +153,7 @@ impl Bound {
 
 /// Every term of one leg.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct LegReport {
     /// The leg's hash.
     pub hash: Hash,
@@ -171,6 +172,7 @@ impl LegReport {
 
 /// Every term of every leg.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Report {
     /// Whether proofs hide the witness.
     pub zero_knowledge: bool,

@@ -91,7 +91,7 @@ impl System {
     }
 
     /// Random columns that hiding appends to each committed matrix.
-    pub fn random_codewords(&self) -> usize {
+    pub(crate) fn random_codewords(&self) -> usize {
         self.protocol.extension_degree * self.hiding()
     }
 
@@ -114,12 +114,12 @@ impl System {
     }
 
     /// The collision bound on one leg's commitments.
-    pub fn commitment_bits(&self, hash: Hash) -> Bits {
+    pub(crate) fn commitment_bits(&self, hash: Hash) -> Bits {
         self.air.hash_bits.unwrap_or(hash.collision_bits(self.protocol.field))
     }
 
     /// log2 of the arity of each FRI round. The last folds what is left.
-    pub fn log_fold_arities(&self) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn log_fold_arities(&self) -> impl Iterator<Item = usize> + use<> {
         let total = self.committed_rows().log() - self.protocol.final_poly_len.log();
         let most = self.protocol.folding_arity.log();
         (0..total).step_by(most).map(move |done| most.min(total - done))

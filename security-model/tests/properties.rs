@@ -182,17 +182,6 @@ fn bisection_finds_the_johnson_radius_that_plonky3_s_full_search_does() {
 }
 
 #[test]
-fn a_small_capacity_binds_the_statement_s_hash() {
-    let (field, hash) = (Field::BabyBear, StatementHash { digest: 7, capacity: 2 });
-    let attacks = [hash.collision(field), hash.preimage(field), hash.inversion(field)];
-    assert_eq!(attacks.map(Bits::rounded_down), [108.17, 216.34, 61.81]);
-    assert_eq!(
-        [Model::Proven, Model::Quantum].map(|model| hash.bound(field, model).rounded_down()),
-        [61.81, 30.9]
-    );
-}
-
-#[test]
 fn displayed_bits_round_down() {
     assert_eq!(
         [127.999_999, 79.189, 128.0].map(|bits| Bits::new(bits).to_string()),
