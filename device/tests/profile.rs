@@ -158,6 +158,7 @@ fn a_name_that_means_no_one_function_gets_candidates() {
     for (name, expected) in [
         ("turn", "more of its path:\n  game::left::turn\n  game::right::turn"),
         ("subtrcat", "Similar names:\n  subtract"),
+        ("mian", "Similar names:\n  main"),
         ("eft::turn", "Similar names:\n  game::left::turn"),
         ("nothing", "#[inline(never)]"),
         ("0xzz", "not a 32-bit address"),

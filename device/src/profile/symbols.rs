@@ -103,7 +103,8 @@ impl<'a> Symbols<'a> {
         let word = last(path);
         let similar = self.all.iter().map(|function| function.name.clone()).filter(|name| {
             let own = last(name);
-            name != names::THUNK && (own.contains(&word) || differ_by_a_slip(&own, &word))
+            let is_a_slip = strsim::osa_distance(&own, &word) <= (word.len() / 3).min(2);
+            name != names::THUNK && (own.contains(&word) || is_a_slip)
         });
         let similar = list(similar);
         let heading = if similar.is_empty() { "" } else { ". Similar names:" };
@@ -241,14 +242,6 @@ fn dwarf<'a>(elf: &ElfFile32<'a, LittleEndian>) -> Option<Dwarf<'a>> {
         Ok::<_, gimli::Error>(EndianSlice::new(data.unwrap_or_default(), gimli::LittleEndian))
     };
     Dwarf::from_dwarf(gimli::Dwarf::load(section).ok()?).ok()
-}
-
-/// Whether two words are the same but for two neighbouring letters at most.
-fn differ_by_a_slip(first: &str, second: &str) -> bool {
-    let is_same = |(a, b): &(u8, u8)| a == b;
-    let start = first.bytes().zip(second.bytes()).take_while(is_same).count();
-    let end = first.bytes().rev().zip(second.bytes().rev()).take_while(is_same).count();
-    start + end > 2 && start + end + 2 >= first.len().max(second.len())
 }
 
 /// One a line, the shortest first.
