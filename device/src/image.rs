@@ -71,6 +71,9 @@ impl Image {
 
     /// Reads a UF2 file of [`Self::to_uf2`] as the bootloader and the boot ROM would: the family and
     /// the image's definition must agree on the architecture. Its length is rounded up to pages.
+    ///
+    /// Only for frisk's own tests, which stand in for a board. Any release may change it.
+    #[doc(hidden)]
     pub fn from_uf2(uf2: &[u8]) -> Result<Self, Error> {
         crate::uf2::read(uf2).map_err(|cause| Error::Flash(cause.to_owned()))
     }

@@ -29,6 +29,7 @@ pub trait Link {
 
 /// One run of the firmware's workload.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Sample {
     /// What it cost.
     pub cost: Cost,
@@ -38,6 +39,7 @@ pub struct Sample {
 
 /// The firmware's verdict on a streamed input.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Streamed {
     /// Processor cycles, without those spent on the serial line.
     pub cycles: u64,

@@ -10,6 +10,7 @@ use crate::Image;
 
 /// How an image gets onto a board that is in its bootloader.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Flasher {
     /// Raspberry Pi's `picotool`, over USB.
     Picotool,

@@ -21,6 +21,7 @@ const GLANCE: Duration = Duration::from_secs(1);
 
 /// A board, and the way to reach it.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Board {
     /// Its serial port.
     pub port: Port,
@@ -31,6 +32,11 @@ pub struct Board {
 }
 
 impl Board {
+    /// Nothing is opened before [`Self::run`].
+    pub fn new(port: Port, flasher: Flasher, deadline: Duration) -> Self {
+        Self { port, flasher, deadline }
+    }
+
     /// Calls `work` with the board running `image`, which is flashed unless it is already there.
     /// If the line fails, `work` is called again on a new session. `progress` hears what happens.
     pub fn run<T>(

@@ -10,6 +10,7 @@ use crate::{Error, Link};
 
 /// Where a board is.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Port {
     /// The one USB port with frisk's firmware behind it.
     Only,

@@ -78,6 +78,9 @@ impl Emulator {
     }
 
     /// Runs until the firmware sends a byte on UART0, or for this many cycles.
+    ///
+    /// Only for frisk's own tests, which stand in for a board. Any release may change it.
+    #[doc(hidden)]
     pub fn run_for(&mut self, cycles: u64) -> Result<Option<u8>, Error> {
         match &mut self.cpu {
             Cpu::M33(cpu) => {

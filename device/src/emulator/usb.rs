@@ -53,6 +53,9 @@ impl Flags {
 }
 
 /// An emulator whose serial line is its USB port, as a computer sees it after plugging it in.
+///
+/// Only for frisk's own tests, which stand in for a board. Any release may change it.
+#[doc(hidden)]
 pub struct UsbCable {
     emulator: Emulator,
     /// A bit per endpoint and direction, set if its next packet is DATA1.

@@ -26,11 +26,7 @@ enum Device {
 impl Hardware {
     pub fn board(&self) -> Option<Board> {
         let Device::Board(port) = self.device.clone() else { return None };
-        Some(Board {
-            port,
-            flasher: self.flash.clone(),
-            deadline: Duration::from_secs(self.deadline),
-        })
+        Some(Board::new(port, self.flash.clone(), Duration::from_secs(self.deadline)))
     }
 }
 

@@ -99,7 +99,7 @@ fn on_device(
     ) -> Result<(Streamed, u32), frisk_device::Error> {
         Ok((session.stream(input)?, session.clock_hz()))
     }
-    let (Streamed { cycles, outcome }, clock_hz) = match board {
+    let (Streamed { cycles, outcome, .. }, clock_hz) = match board {
         None => stream(&mut Session::open(Emulator::new(image), image)?, input)?,
         Some(board) => board
             .run(image, |news| note!("{news}"), |session| stream(session, input))

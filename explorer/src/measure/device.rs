@@ -88,7 +88,7 @@ impl Bench {
         for (case, (runs, answer, fault)) in
             izip!(&runs, &inputs.answers, &inputs.faults).enumerate()
         {
-            for frisk_device::Sample { cost, outcome } in runs {
+            for frisk_device::Sample { cost, outcome, .. } in runs {
                 check(case, outcome, *answer, fault.as_ref())?;
                 samples.push(Sample {
                     operation: if outcome.is_ok() { operation(settings) } else { "reject" }
