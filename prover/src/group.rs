@@ -7,6 +7,7 @@ use crate::Error;
 
 /// One level of a path from a leaf to the root.
 #[derive(Clone, Copy)]
+#[doc(hidden)]
 pub struct Step<F> {
     /// The other child of the next node.
     pub sibling: Digest<F>,
@@ -62,6 +63,7 @@ impl<F: BaseField> Group<F> {
     }
 
     /// The path from a member's commitment to the root.
+    #[doc(hidden)]
     pub fn path(&self, commitment: &Digest<F>) -> Result<Vec<Step<F>>, Error> {
         let leaf = self.levels[0].iter().position(|leaf| leaf == commitment);
         let is_empty = *commitment == Digest::zero(commitment.len());

@@ -14,6 +14,7 @@ impl<F: BaseField> Identity<F> {
     }
 
     /// The secret itself.
+    #[doc(hidden)]
     pub fn secret(&self) -> &Digest<F> {
         &self.0
     }

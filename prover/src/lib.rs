@@ -1,4 +1,7 @@
 //! Identities, groups and proving for the statement that `frisk-verifier` checks.
+//!
+//! Items that this documentation hides serve frisk's own tests. They are not part of the interface,
+//! and any release may change them.
 
 mod group;
 mod identity;

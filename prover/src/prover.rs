@@ -92,6 +92,7 @@ impl<'a, I: Instance> Prover<'a, I> {
     }
 
     /// Proves any trace of the right size, true or false. A verifier rejects the false ones.
+    #[doc(hidden)]
     pub fn prove_trace(
         &self,
         trace: &Trace<I::Field>,

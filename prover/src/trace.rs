@@ -8,6 +8,7 @@ use crate::{Identity, Step};
 
 /// One block of a trace. The rows are open to change, so that tests can prove false ones.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Trace<F> {
     /// Per row, the cells of a call of the permutation, the direction, and what the layout carries.
     pub rows: Vec<Vec<F>>,

@@ -44,6 +44,7 @@ pub struct Grinding {
 
 /// The types of one leg, as values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct LegKind {
     pub(crate) hash: u8,
     pub(crate) extension_degree: usize,
@@ -82,6 +83,7 @@ pub enum ConfigError {
 ///
 /// A witness is one field element, and at this limit the chance that none exists is below 2^-43.
 /// The target is sampled as a `usize`, which has 32 bits on a device.
+#[doc(hidden)]
 pub const fn max_grinding_bits(modulus: u64) -> usize {
     let bits = (modulus.ilog2() as usize).saturating_sub(4);
     if bits < 31 { bits } else { 31 }
@@ -135,6 +137,7 @@ pub struct Config<I> {
 
 impl<I: Instance> Config<I> {
     /// Checks that a proof with these parameters and legs can exist.
+    #[doc(hidden)]
     pub fn new(
         params: Params,
         legs: impl Iterator<Item = LegKind> + Clone,

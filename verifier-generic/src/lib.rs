@@ -38,6 +38,10 @@
 //! let rejection = VERIFIER.verify(&key, &context, b"not a proof", &mut scratch).unwrap_err();
 //! assert_eq!(rejection.reason, Reason::NotAProof);
 //! ```
+//!
+//! Items that this documentation hides serve frisk's own crates and tests. They are not part of the
+//! interface, and any release may change them. Of the traits, only [`Source`] and
+//! [`leg::Sha256Engine`] are there to be implemented elsewhere.
 
 #![no_std]
 

@@ -11,6 +11,7 @@ use crate::statement::{Instance, Layout, Statement};
 ///
 /// Each query and each opening point reveals a combination of a column's masks, so a hiding trace
 /// needs twice as many rows as there are of those (Plonky3's hiding budget).
+#[doc(hidden)]
 pub const fn trace_rows(
     layout: Layout,
     tree_depth: usize,

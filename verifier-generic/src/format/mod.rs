@@ -27,7 +27,14 @@ pub(crate) const MAGIC: [u8; 4] = *b"FRSK";
 /// The version of the format that this release writes.
 pub const VERSION: u32 = 2;
 
+/// Whether `bytes` start as a proof of any format version does. The first four decide.
+#[inline]
+pub fn starts_as_proof(bytes: &[u8]) -> bool {
+    bytes.starts_with(&MAGIC)
+}
+
 /// Starts a proof. The legs follow, in the config's order.
+#[doc(hidden)]
 pub fn header<I: Instance>(config: &Config<I>, nullifier: &Digest<I::Field>) -> Vec<u8> {
     let mut out = [&MAGIC[..], &VERSION.to_le_bytes(), config.hash()].concat();
     nullifier.write(&mut out);
@@ -36,6 +43,7 @@ pub fn header<I: Instance>(config: &Config<I>, nullifier: &Digest<I::Field>) -> 
 
 /// Checks a proof's header against `config`. Gives the nullifier that it claims, and a reader at
 /// its first leg.
+#[doc(hidden)]
 pub fn read_header<'a, I: Instance>(
     config: &Config<I>,
     proof: &'a [u8],

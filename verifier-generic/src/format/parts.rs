@@ -36,6 +36,7 @@ pub enum Part {
 
 /// A part that has any bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Located {
     /// Its leg, counted from 0.
     pub leg: usize,

@@ -10,6 +10,7 @@ use crate::rejection::Reason;
 use crate::shape::Shape;
 
 /// The unread rest of a proof.
+#[doc(hidden)]
 pub struct Reader<'a> {
     pub(super) rest: &'a [u8],
     pub(super) version: u32,

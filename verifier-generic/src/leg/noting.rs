@@ -10,6 +10,7 @@ use p3_field::Field;
 
 /// The query positions that a transcript drew.
 #[derive(Clone)]
+#[doc(hidden)]
 pub struct Positions(Arc<[AtomicU32]>);
 
 impl Positions {

@@ -50,17 +50,20 @@ pub trait Scheme {
             Error = PcsError,
         >;
     /// Plonky3's configuration.
+    #[doc(hidden)]
     type Stark: StarkGenericConfig<
             Pcs = Self::Pcs,
             Challenge = Self::Extension,
             Challenger = Self::Transcript,
         >;
     /// What the config's hash records of this leg.
+    #[doc(hidden)]
     const KIND: LegKind;
 
     /// Plonky3's configuration for leg number `leg`. Masks and salts are expanded from `masks`,
     /// which a prover must keep secret and use for one leg of one proof.
     /// Once Plonky3 has proved or verified with it, the second value has the query positions.
+    #[doc(hidden)]
     fn stark<I: Instance>(
         config: &Config<I>,
         leg: usize,
@@ -68,12 +71,14 @@ pub trait Scheme {
     ) -> (Self::Stark, Positions);
 
     /// Reads one leg, and the query positions that it states. Format 1 states none.
+    #[doc(hidden)]
     fn read<I: Instance>(
         config: &Config<I>,
         reader: &mut Reader<'_>,
     ) -> Result<Stated<Self::Stark>, Reason>;
 
     /// Appends one leg that was proved for `config`, with its queries at `positions`.
+    #[doc(hidden)]
     fn write<I: Instance>(
         config: &Config<I>,
         proof: Proof<Self::Stark>,

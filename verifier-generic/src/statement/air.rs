@@ -22,8 +22,10 @@ use super::{Digest, Instance, Rounds, State};
 use crate::config::{ConfigError, Params};
 
 /// The call of a block that hashes the nullifier.
+#[doc(hidden)]
 pub const NULLIFIER_CALL: usize = 0;
 /// The call of a block that hashes the leaf. The nodes follow it.
+#[doc(hidden)]
 pub const LEAF_CALL: usize = 1;
 
 /// The first capacity lane tells the three uses of the hash apart.
@@ -41,6 +43,7 @@ pub(super) fn refuse<I: Instance, AB: AirBuilder>(builder: &mut AB) -> State<I, 
 /// A group of constraints. The statement is all of them; tests leave one out at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub enum Constraints {
     /// Every call is the permutation.
     Permutation,
@@ -120,11 +123,13 @@ impl<I: Instance> Statement<I> {
     }
 
     /// Rows of one block.
+    #[doc(hidden)]
     pub const fn block_rows(&self) -> usize {
         I::LAYOUT.block_rows(self.tree_depth)
     }
 
     /// The columns after the direction, which hold the secret in every row.
+    #[doc(hidden)]
     pub const fn carried(&self) -> usize {
         match I::LAYOUT {
             Layout::Wide => 0,
@@ -152,16 +157,19 @@ impl<I: Instance> Statement<I> {
     }
 
     /// The permutation's input for a leaf.
+    #[doc(hidden)]
     pub fn leaf_input(&self, secret: &Digest<I::Field>) -> Vec<I::Field> {
         self.input(secret, &Digest::zero(self.digest_width), LEAF_TAG)
     }
 
     /// The permutation's input for a node.
+    #[doc(hidden)]
     pub fn node_input(&self, left: &Digest<I::Field>, right: &Digest<I::Field>) -> Vec<I::Field> {
         self.input(left, right, NODE_TAG)
     }
 
     /// The permutation's input for a nullifier.
+    #[doc(hidden)]
     pub fn nullifier_input(
         &self,
         secret: &Digest<I::Field>,
@@ -171,6 +179,7 @@ impl<I: Instance> Statement<I> {
     }
 
     /// The digest in a permutation's output: its first lanes.
+    #[doc(hidden)]
     pub fn digest(&self, output: &[I::Field]) -> Digest<I::Field> {
         Digest::from_fn(self.digest_width, |lane| output[lane])
     }
@@ -184,6 +193,7 @@ impl<I: Instance> Statement<I> {
     }
 
     /// Evaluates every constraint, and calls `enter` at the start of each group.
+    #[doc(hidden)]
     pub fn constrain<AB: AirBuilder<F = I::Field>>(
         &self,
         builder: &mut AB,

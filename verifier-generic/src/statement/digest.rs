@@ -34,6 +34,7 @@ impl<F: BaseField> Digest<F> {
 
     /// Hashes bytes to uniform field elements, by rejection from Blake3's output stream.
     /// `purpose` separates uses.
+    #[doc(hidden)]
     pub fn derive(width: usize, purpose: &str, bytes: &[u8]) -> Self {
         // Field and width go in too, or a secret revealed under one config would be the start of
         // the same seed's secret under another.
@@ -126,11 +127,13 @@ impl<F: BaseField> Context<F> {
     }
 
     /// Whether all three digests have `width` elements.
+    #[doc(hidden)]
     pub fn has_width(&self, width: usize) -> bool {
         [&self.root, &self.scope, &self.signal].iter().all(|digest| digest.len() == width)
     }
 
     /// The AIR's public values: root, nullifier, scope, signal.
+    #[doc(hidden)]
     pub fn public_values(&self, nullifier: &Digest<F>) -> Vec<F> {
         self.public(nullifier).collect()
     }

@@ -29,14 +29,17 @@ pub trait Instance: Sync + 'static {
     /// How a call lies in the trace.
     const LAYOUT: Layout;
     /// Columns of a call's rows. The first [`Self::WIDTH`] of its first row are its input.
+    #[doc(hidden)]
     const COLUMNS: usize;
     #[doc(hidden)]
     type Rounds: Rounds<Self::Field>;
 
     /// The permutation, as a function on [`Self::WIDTH`] lanes.
+    #[doc(hidden)]
     fn permutation() -> impl Fn(&mut [Self::Field]) + Sync;
 
     /// The cells of one call on [`Self::WIDTH`] lanes, row after row.
+    #[doc(hidden)]
     fn cells(input: &[Self::Field]) -> Vec<Self::Field>;
 
     /// Constrains the first [`Self::COLUMNS`] cells of the rows to be calls. On a call's last row,

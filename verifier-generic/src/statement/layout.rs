@@ -8,6 +8,7 @@ use p3_field::Algebra;
 
 /// How a call of the permutation lies in the trace. Both prove the same statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Layout {
     /// A call is one row.
     Wide,

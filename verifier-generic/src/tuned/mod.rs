@@ -29,6 +29,7 @@ type Check<F> = fn(Task<'_, F>, &mut Progress<'_>) -> Result<(), Reason>;
 
 /// What a verifier does once a check has failed. A malformed proof is always rejected at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Rejecting {
     /// It stops.
     Early,
