@@ -34,6 +34,10 @@ fn embed(name: &str, path: &Path, list: &mut String) -> Result<()> {
 
 fn main() -> Result<()> {
     let mut list = String::from("&[\n");
-    embed("", &Path::new(&std::env::var("CARGO_MANIFEST_DIR")?).join("explorer/bundle"), &mut list)?;
+    embed(
+        "",
+        &Path::new(&std::env::var("CARGO_MANIFEST_DIR")?).join("explorer/bundle"),
+        &mut list,
+    )?;
     Ok(fs::write(Path::new(&std::env::var("OUT_DIR")?).join("embedded.rs"), list + "]")?)
 }

@@ -67,7 +67,9 @@ fn new_point(folder: &Path) {
 fn multiply(copies: usize, into: &Path) {
     let read = |name| {
         fs::read_to_string(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join("explorer/tests/fixtures/v3-results").join(name),
+            Path::new(env!("CARGO_MANIFEST_DIR"))
+                .join("explorer/tests/fixtures/v3-results")
+                .join(name),
         )
         .unwrap()
     };

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -14,6 +14,20 @@ pub type Tree = BTreeMap<String, Vec<u8>>;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("can't read {}", path.display()))
+}
+
+/// Reads a user's file, which may be the wrong one, or have no end.
+pub fn read_at_most(path: &Path, mib: u64) -> Result<Vec<u8>> {
+    let read = || {
+        let (file, most, mut bytes) = (fs::File::open(path)?, mib << 20, Vec::new());
+        ensure!(
+            file.metadata()?.len() <= most
+                && file.take(most + 1).read_to_end(&mut bytes)? as u64 <= most,
+            "it is larger than the limit of {mib} MiB"
+        );
+        Ok(bytes)
+    };
+    read().with_context(|| format!("can't read {}", path.display()))
 }
 
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

@@ -9,6 +9,7 @@ mod commands;
 mod embedded;
 mod experiment;
 mod explain;
+mod faults;
 mod files;
 mod import;
 mod measure;

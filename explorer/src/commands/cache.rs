@@ -9,8 +9,7 @@ use clap::ValueEnum;
 use super::{Output, Verdict};
 use crate::cache::{self, Cache, Kind};
 use crate::note;
-use crate::report::tables::figure;
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, figure};
 
 const DAY: Duration = Duration::from_secs(86_400);
 

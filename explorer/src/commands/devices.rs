@@ -29,7 +29,7 @@ impl Devices {
             !cores.is_empty(),
             "the experiment has no device target; add \"m33\" or \"hazard3\" to `targets`"
         );
-        let default = Path::new("results").join(files::slug(&experiment.name)).join(subfolder);
+        let default = experiment.usual_folder().join(subfolder);
         let folder = out.map_or(default, Path::to_owned);
         Bench::check_runnable(experiment)?;
         files::create_dir(&folder)?;

@@ -9,6 +9,9 @@ use super::{Output, Verdict, print};
 use crate::profile::{self, Profiled};
 use crate::{files, note};
 
+/// With room for debug information beside a full flash.
+const MAX_MIB: u64 = 256;
+
 #[derive(clap::Args)]
 pub struct Args {
     /// Firmware for either of the RP2350's architectures
@@ -51,7 +54,7 @@ fn word(text: &str) -> Result<u32, &'static str> {
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {
-    let elf = files::read(&args.elf)?;
+    let elf = files::read_at_most(&args.elf, MAX_MIB)?;
     let profile = match measure(&elf, args) {
         Ok(profile) => profile,
         Err(error @ (Error::Elf(_) | Error::Function(_))) => {

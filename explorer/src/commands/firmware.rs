@@ -12,7 +12,7 @@ use crate::experiment::Settings;
 use crate::files;
 use crate::measure::{Bench, Firmware, Prepared};
 use crate::results::Assessed;
-use crate::table::{Column, Table};
+use crate::table::Table;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -61,11 +61,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
         ("crate", "Crate"),
         ("status", "Status"),
     ];
-    let columns = headings
-        .iter()
-        .enumerate()
-        .map(|(at, (key, title))| Column::text(key, title, rows.iter().map(|row| &row[at])));
-    args.output.print(&Table(columns.collect()))?;
+    args.output.print(&Table::of_rows(headings, &rows))?;
     Ok(Verdict::of(rows.iter().all(|[.., status]| status == "ok")))
 }
 

@@ -8,7 +8,7 @@ use super::{Output, Verdict};
 use crate::cache::Cache;
 use crate::import::Import;
 use crate::results::{Source, Store};
-use crate::table::{Column, Format, Table};
+use crate::table::{Format, Table};
 use crate::{files, note, report};
 
 #[derive(clap::Args)]
@@ -26,10 +26,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Verdict> {
     let Import { results, unread, folders } = Import::read(&args.folder)?;
     let headings = [("run", "Run"), ("place", "Place"), ("reason", "Why it was not read")];
-    let column = |(at, (key, title))| {
-        Column::text(key, title, unread.iter().map(|own: &[String; 3]| &own[at]))
-    };
-    let table = Table(headings.into_iter().enumerate().map(column).collect());
+    let table = Table::of_rows(headings, &unread);
     args.output.print(&table)?;
     ensure!(
         !results.rows.is_empty(),

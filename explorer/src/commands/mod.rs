@@ -23,12 +23,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use frisk_security::{Model, System};
+use frisk_security::Model;
 
-use crate::advice::{Advice, binds};
-use crate::experiment::{Claim, Experiment, Point};
-use crate::note;
+use crate::experiment::Experiment;
 use crate::table::{Format, Table};
+use crate::{faults, note};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -118,7 +117,7 @@ impl Input {
 #[derive(clap::Args)]
 struct Output {
     /// How to print the table
-    #[arg(long, value_enum, default_value = "table")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "table")]
     format: Format,
 }
 
@@ -130,7 +129,11 @@ impl Output {
 
 fn model_parser() -> impl TypedValueParser<Value = Model> {
     PossibleValuesParser::new(Model::ALL.iter().map(|model| model.name())).try_map(|name| {
-        Model::ALL.iter().copied().find(|model| model.name() == name).ok_or("not a model")
+        Model::ALL
+            .iter()
+            .copied()
+            .find(|model| model.name().eq_ignore_ascii_case(&name))
+            .ok_or("not a model")
     })
 }
 
@@ -153,55 +156,9 @@ fn complain(mut problems: impl Iterator<Item = String>) -> bool {
 }
 
 fn all_possible(experiment: &Experiment) -> bool {
-    complain(experiment.points.iter().filter_map(|point| {
-        let error = point.conflict()?;
-        Some(format!("{}: {} is impossible: {}", error.origin, point.name, error.message))
-    }))
+    complain(faults::impossible_points(experiment))
 }
 
 fn claims_hold(experiment: &Experiment) -> bool {
-    complain(experiment.claims.iter().flat_map(|claim| {
-        let covered = experiment.points.iter().filter(|point| claim.points.covers(point));
-        covered.flat_map(move |point| {
-            let breach =
-                move |why| format!("{}: the claim fails for {}: {why}", claim.origin, point.name);
-            breaches(claim, point).into_iter().map(breach)
-        })
-    }))
-}
-
-fn breaches(claim: &Claim, point: &Point) -> Vec<String> {
-    if !point.settings.workload.is_semaphore() {
-        let why =
-            "frisk counts bits only for Semaphore; add `where = { workload = \"semaphore\" }`";
-        return vec![why.to_owned()];
-    }
-    let Some(system) = point.system() else { return Vec::new() };
-    let mut breaches = Vec::new();
-    if let Some((model, claimed)) = claim.level
-        && let bound = system.bound(model)
-        && bound.bits < claimed
-    {
-        let Advice { raise, idle } = Advice::new(&point.settings, system, model);
-        let advice: String =
-            [raise].iter().chain(&idle).map(|line| format!("\n  - {line}")).collect();
-        let (bits, claimed) = (bound.bits, claimed.get());
-        breaches
-            .push(format!("{bits} {model} bits, not {claimed}: {}{advice}", binds(bound.binding)));
-    }
-    breaches.extend(why_revealed(system).filter(|_| claim.zero_knowledge));
-    breaches
-}
-
-fn why_revealed(system: &System) -> Option<String> {
-    (!system.is_zero_knowledge()).then(|| {
-        if system.protocol().zero_knowledge {
-            format!(
-                "its proofs reveal the witness, as hiding needs {} rows",
-                system.rows_for_hiding()
-            )
-        } else {
-            "its proofs reveal the witness; set `zero_knowledge = true`".to_owned()
-        }
-    })
+    complain(faults::failed_claims(experiment))
 }

@@ -1,7 +1,6 @@
 //! `frisk run`
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -13,7 +12,7 @@ use crate::experiment::Experiment;
 use crate::measure::{Bench, Sampling, Sweep};
 use crate::results::Store;
 use crate::table::{Column, Table};
-use crate::{files, note, report, view};
+use crate::{note, report, view};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,8 +31,8 @@ pub struct Args {
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = shard)]
     shard: (usize, usize),
     /// How many builds and emulations run at once [default: one per core]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
     /// Time the host and the board again, even if the cache has their samples
     #[arg(long)]
     again: bool,
@@ -81,8 +80,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<Verdict> {
     let experiment = args.input.load()?;
-    let default = || Path::new("results").join(files::slug(&experiment.name));
-    let folder = args.out.clone().unwrap_or_else(default);
+    let folder = args.out.clone().unwrap_or_else(|| experiment.usual_folder());
     let chosen = args.chosen(&experiment)?;
     let sampling =
         args.hardware.board().map(|board| Sampling { board, samples: args.samples.into() });
@@ -112,8 +110,8 @@ pub fn run(args: &Args) -> Result<Verdict> {
     if args.dry_run {
         return list(&experiment, &sweep, &args.output);
     }
-    let threads = args.jobs.or(std::thread::available_parallelism().ok());
-    sweep.measure(threads.map_or(1, NonZeroUsize::get), &mut results);
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    sweep.measure(args.jobs.map_or(cores, usize::from), &mut results);
     let (all, ok) = (results.rows.len(), results.rows.iter().filter(|row| row.is_ok()).count());
 
     // Another run may have written to the folder meanwhile.

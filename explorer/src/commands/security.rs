@@ -6,9 +6,10 @@ use anyhow::Result;
 use frisk_security::{Air, Bits, Hash, Model, Remainder, Term, Terms};
 use serde::Serialize;
 
-use super::{Input, Output, Verdict, all_possible, model_parser, why_revealed};
+use super::{Input, Output, Verdict, all_possible, model_parser};
 use crate::experiment::{Params, Point};
 use crate::explain::{Explanation, Line};
+use crate::faults::why_revealed;
 use crate::report::tables;
 use crate::results::Assessed;
 use crate::table::{Column, Format, Table};
@@ -22,7 +23,7 @@ pub struct Args {
     #[arg(long)]
     explain: bool,
     /// The models to show in the table and to explain [default: all]
-    #[arg(long, value_delimiter = ',', value_parser = model_parser())]
+    #[arg(long, value_delimiter = ',', ignore_case = true, value_parser = model_parser())]
     model: Vec<Model>,
     #[command(flatten)]
     output: Output,

@@ -8,9 +8,8 @@ use itertools::Itertools;
 
 use super::{Input, Output, Verdict, model_parser};
 use crate::experiment::{Point, Settings};
-use crate::report::tables::heading;
 use crate::solve::{Limits, Objective, Problem, SEARCHED, Solution};
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, heading};
 use crate::{files, note};
 
 /// The RP2350's RAM, less the stack's reserve and about 140 KB of hot code.
@@ -28,7 +27,7 @@ pub struct Args {
     #[arg(long, value_parser = bits)]
     bits: Bits,
     /// The model to count it under
-    #[arg(long, default_value = "conjectured", value_parser = model_parser())]
+    #[arg(long, default_value = "conjectured", ignore_case = true, value_parser = model_parser())]
     model: Model,
     /// Keys to keep at the experiment's value. Swept keys are always held
     #[arg(long, value_parser = SEARCHED, value_name = "KEY", value_delimiter = ',')]
@@ -43,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     max_prover_calls: Option<u64>,
     /// The cost that ranks the front
-    #[arg(long, value_enum, default_value = "verifier")]
+    #[arg(long, value_enum, ignore_case = true, default_value = "verifier")]
     minimize: Objective,
     /// Write the best solution to this file, as a config
     #[arg(long, value_name = "FILE")]

@@ -1,7 +1,6 @@
 //! `frisk verify`
 
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use frisk_device::{Board, Emulator, Image, Link, Session, Streamed};
@@ -13,10 +12,10 @@ use super::members::{Config, print_digest};
 use super::prove::Message;
 use crate::experiment::Target;
 use crate::measure::{Member, with_board_fix};
-use crate::note;
+use crate::{files, note};
 
 /// Above any proof that frisk can make.
-const MAX_BYTES: u64 = 1 << 30;
+const MAX_MIB: u64 = 1024;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,8 +29,8 @@ pub struct Args {
     /// Record the nullifier in this file, and refuse one that is there already
     #[arg(long, value_name = "FILE")]
     spent: Option<PathBuf>,
-    /// Where to verify. A core gets the proof over its serial line
-    #[arg(long, value_enum, ignore_case = true, default_value = "host")]
+    /// Where to verify: `host`, `m33` or `hazard3`. A core gets the proof over its serial line
+    #[arg(long, value_name = "TARGET", default_value = "host")]
     on: Target,
     #[command(flatten)]
     hardware: Hardware,
@@ -44,7 +43,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
     let context = hashing.context(&args.root, &args.message.scope, &args.message.signal);
     let context =
         context.map_err(|fault| anyhow!("the root {fault}; take it from `frisk group root`"))?;
-    let (proof, board) = (read(&args.proof)?, args.hardware.board());
+    let (proof, board) = (files::read_at_most(&args.proof, MAX_MIB)?, args.hardware.board());
     ensure!(board.is_none() || args.on != Target::Host, "a board needs --on m33 or --on hazard3");
 
     let outcome = match args.on.core() {
@@ -77,14 +76,6 @@ pub fn run(args: &Args) -> Result<Verdict> {
         }
     }
     print_digest(&nullifier)
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut proof = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut proof))
-        .with_context(|| format!("can't read {}", path.display()))?;
-    Ok(proof)
 }
 
 fn on_device(

@@ -18,7 +18,8 @@ impl Board {
     /// Opens the file that `name` refers to.
     pub fn open(name: &Node) -> Parsed<Self> {
         let root = name.open("boards")?;
-        let [power, source] = root.fields(["power_mw", "power_source"])?;
+        super::check_format(&root)?;
+        let [_, power, source] = root.fields(["format", "power_mw", "power_source"])?;
         Ok(Self {
             power_mw: root.needs(power, "power_mw")?.positive()?,
             power_source: root.needs(source, "power_source")?.text()?,

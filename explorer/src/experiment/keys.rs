@@ -2,7 +2,7 @@
 
 use frisk_security::{Bits, Field, Hash};
 
-use super::node::{Node, Parsed, Value};
+use super::node::{Node, Parsed, Value, distinct};
 use super::settings::{
     Allocator, Corrupt, Kernel, Layout, Placement, Rejection, Settings, is_common,
 };
@@ -13,8 +13,11 @@ const FIELDS: &[(Field, &[&str])] = &[
     (Field::KoalaBear, &["koalabear"]),
     (Field::Goldilocks, &["goldilocks"]),
 ];
-const HASHES: &[(Hash, &[&str])] =
-    &[(Hash::Poseidon2, &["poseidon2"]), (Hash::Blake3, &["blake3"]), (Hash::Sha256, &["sha256"])];
+const HASHES: &[(Hash, &[&str])] = &[
+    (Hash::Poseidon2, &["poseidon2"]),
+    (Hash::Blake3, &["blake3"]),
+    (Hash::Sha256, &["sha256", "sha2-256"]),
+];
 const KERNELS: &[(Kernel, &[&str])] = &[(Kernel::Tuned, &["tuned"]), (Kernel::Stock, &["stock"])];
 const OPT_LEVELS: &[(char, &[&str])] =
     &[('0', &["0"]), ('1', &["1"]), ('2', &["2"]), ('3', &["3"]), ('s', &["s"]), ('z', &["z"])];
@@ -97,12 +100,12 @@ pub fn required(settings: &Settings) -> impl Iterator<Item = &'static str> {
 }
 
 /// Whether `key` is a table of other keys, as `grinding` is.
-pub fn is_group(key: &str) -> bool {
+fn is_group(key: &str) -> bool {
     KEYS.iter().any(|(own, _)| own.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')))
 }
 
 /// Replaces each group's table by its entries, under their dotted keys.
-pub fn flatten(entries: &[Node]) -> Vec<Node> {
+pub fn flatten(entries: &[Node]) -> Parsed<Vec<Node>> {
     let expand = |node: &Node| match &node.value {
         Value::Table(children) if is_group(&node.key) => children
             .iter()
@@ -110,7 +113,19 @@ pub fn flatten(entries: &[Node]) -> Vec<Node> {
             .collect(),
         _ => vec![node.clone()],
     };
-    entries.iter().flat_map(expand).collect()
+    let entries = distinct(entries.iter().flat_map(expand).collect())?;
+    let has_factor = |log: &&Node| {
+        log.key
+            .strip_prefix("log_")
+            .is_some_and(|factor| entries.iter().any(|own| own.key == factor))
+    };
+    match entries.iter().find(has_factor) {
+        Some(Node { key, origin, .. }) => Err(origin.error(format!(
+            "`{key}` and `{}` both set one number; remove `{key}`, as frisk takes the factor itself",
+            &key["log_".len()..]
+        ))),
+        None => Ok(entries),
+    }
 }
 
 /// One key and a value that it is known to take.
@@ -132,7 +147,7 @@ impl Assignment {
 
     /// The assignments in some entries of a table.
     pub fn all(entries: &[Node]) -> Parsed<Vec<Self>> {
-        flatten(entries).into_iter().map(Self::new).collect()
+        flatten(entries)?.into_iter().map(Self::new).collect()
     }
 
     pub fn apply(&self, settings: &mut Settings) {

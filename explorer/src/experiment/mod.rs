@@ -3,6 +3,7 @@
 mod board;
 mod claim;
 mod keys;
+mod layers;
 mod node;
 mod paper;
 mod point;
@@ -11,14 +12,14 @@ mod selection;
 mod settings;
 mod source;
 mod sweep;
+mod target;
 mod views;
 mod workload;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::anyhow;
-use itertools::Itertools;
-use serde::{Deserialize, Serialize};
 
 pub use self::board::Board;
 pub use self::claim::Claim;
@@ -31,47 +32,16 @@ pub use self::published::Publication;
 pub use self::settings::{
     Allocator, Build, Corrupt, Kernel, Layout, Params, Placement, Rejection, Settings,
 };
-use self::source::{Origin, Source};
-use self::sweep::{Choice, MAX_POINTS};
+pub use self::source::Source;
+pub use self::target::Target;
 use self::views::Reader;
 pub use self::workload::Code;
 use crate::view::Declared;
 
 /// The version of the experiment format, which a file may state as `format`.
 const FORMAT: usize = 1;
-const MAX_EXTENDS_DEPTH: usize = 16;
-
-/// Where a workload is measured.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Target {
-    Host,
-    #[value(aliases = ["cortex-m33", "arm"])]
-    M33,
-    #[value(aliases = ["rv32", "riscv"])]
-    Hazard3,
-}
-
-impl Target {
-    pub const ALL: [Self; 3] = [Self::Host, Self::M33, Self::Hazard3];
-    const SPELLINGS: &[(Self, &[&str])] = &[
-        (Self::Host, &["host"]),
-        (Self::M33, &["m33", "cortex-m33", "arm"]),
-        (Self::Hazard3, &["hazard3", "rv32", "riscv"]),
-    ];
-
-    pub fn name(self) -> &'static str {
-        Self::SPELLINGS[self as usize].1[0]
-    }
-
-    pub fn core(self) -> Option<frisk_device::Core> {
-        match self {
-            Self::Host => None,
-            Self::M33 => Some(frisk_device::Core::M33),
-            Self::Hazard3 => Some(frisk_device::Core::Hazard3),
-        }
-    }
-}
+/// Of claims, and of each of tables, plots and predictions.
+const MAX_DECLARED: usize = 1000;
 
 pub struct Experiment {
     pub name: String,
@@ -100,11 +70,14 @@ struct Sections<'a> {
 
 /// To be called first, because a newer format may well have keys that this one doesn't know.
 fn check_format(root: &Node) -> Parsed<()> {
-    match root.entries()?.iter().find(|entry| entry.key == "format") {
-        Some(format) if format.integer(1..=usize::from(u16::MAX))? > FORMAT => Err(format
-            .origin
-            .error(format!("this frisk reads format {FORMAT}; upgrade it to read this file"))),
-        _ => Ok(()),
+    let Some(format) = root.entries()?.iter().find(|entry| entry.key == "format") else {
+        return Ok(());
+    };
+    match format.integer(1..=usize::MAX)? {
+        ..=FORMAT => Ok(()),
+        newer => Err(format.origin.error(format!(
+            "this file is of format {newer}, and this frisk reads {FORMAT}; upgrade it"
+        ))),
     }
 }
 
@@ -137,19 +110,29 @@ impl<'a> Sections<'a> {
 impl Experiment {
     /// Reads a file or a built-in config.
     pub fn load(name: &Path) -> anyhow::Result<Self> {
-        let source = Source::open("", name, Path::new("")).map_err(|message| anyhow!(message))?;
-        Ok(Self::parse(&Node::parse(&source)?)?)
+        Self::read(&Source::open("", name, Path::new("")).map_err(|message| anyhow!(message))?)
+    }
+
+    pub fn read(source: &Arc<Source>) -> anyhow::Result<Self> {
+        Ok(Self::parse(&Node::parse(source)?)?)
+    }
+
+    /// Where its results go unless the user says otherwise.
+    pub fn usual_folder(&self) -> PathBuf {
+        Path::new("results").join(crate::files::slug(&self.name))
     }
 
     fn parse(root: &Node) -> Parsed<Self> {
         let sections = Sections::of(root)?;
         let name = sections.name.map_or_else(|| Ok(root.origin.source.stem()), Node::text)?;
-        let base = sections.base.map_or(Ok(Vec::new()), |base| layer(base.entries()?, 0))?;
+        let base =
+            sections.base.map_or(Ok(Vec::new()), |base| layers::layer(base.entries()?, 0))?;
         let axes = sections.sweep.map_or(Ok(Vec::new()), sweep::axes)?;
-        let swept = axes.iter().flatten().flat_map(|choice| &choice.assignments);
-        let swept: Vec<_> = swept.map(|assignment| assignment.key).unique().collect();
-        let variants = sections.variants.map_or(Ok(Vec::new()), |list| variants(list, &swept))?;
-        let points = cross(&name, &base, &variants, &axes, &sections.base.unwrap_or(root).origin)?;
+        let swept = sweep::keys(&axes);
+        let variants =
+            sections.variants.map_or(Ok(Vec::new()), |list| layers::variants(list, &swept))?;
+        let start = &sections.base.unwrap_or(root).origin;
+        let points = sweep::cross(&name, &base, &variants, &axes, start)?;
 
         let measure = sections.measure.map(|own| own.fields(["targets", "board", "published"]));
         let [targets, board, published] = measure.transpose()?.unwrap_or_default();
@@ -164,7 +147,7 @@ impl Experiment {
         };
         let board = Board::open(board.unwrap_or(&usual))?;
         let published = published.map_or(Ok(Vec::new()), publications)?;
-        let claims = sections.claims.map_or(Ok(&[][..]), Node::items)?;
+        let claims = sections.claims.map_or(Ok(&[][..]), |list| list.at_most(MAX_DECLARED))?;
         let claims = claims.iter().map(Claim::parse).collect::<Parsed<Vec<_>>>()?;
         if let Some(idle) =
             claims.iter().find(|claim| !points.iter().any(|point| claim.points.covers(point)))
@@ -229,102 +212,4 @@ fn publications(list: &Node) -> Parsed<Vec<Publication>> {
         opened.push(publication);
     }
     Ok(opened)
-}
-
-/// The assignments of a `[base]` or a variant, after those of the config that it extends.
-fn layer(entries: &[Node], depth: usize) -> Parsed<Vec<Assignment>> {
-    let (extends, own): (Vec<_>, Vec<_>) =
-        entries.iter().cloned().partition(|entry| entry.key == "extends");
-    let mut assignments = extends.first().map_or(Ok(Vec::new()), |node| inherited(node, depth))?;
-    assignments.extend(Assignment::all(&own)?);
-    Ok(assignments)
-}
-
-fn inherited(extends: &Node, depth: usize) -> Parsed<Vec<Assignment>> {
-    let origin = &extends.origin;
-    if depth == MAX_EXTENDS_DEPTH {
-        return Err(origin.error(format!(
-            "`extends` goes round in a cycle, or more than {MAX_EXTENDS_DEPTH} files deep; end the chain"
-        )));
-    }
-    let root = extends.open("")?;
-    match Sections::of(&root)? {
-        Sections { base: Some(base), variants: None, sweep: None, .. } => {
-            layer(base.entries()?, depth + 1)
-        }
-        _ => Err(origin.error(format!(
-            "{} is not a single config; extend a file with a [base] and no sweep or variants",
-            root.origin.source.label
-        ))),
-    }
-}
-
-fn variants(list: &Node, swept: &[&str]) -> Parsed<Vec<Choice>> {
-    let mut variants: Vec<Choice> = Vec::new();
-    for variant in list.items()? {
-        let (name, entries): (Vec<_>, Vec<_>) =
-            variant.entries()?.iter().cloned().partition(|entry| entry.key == "name");
-        let name = name.first().ok_or_else(|| variant.origin.error("a variant needs a `name`"))?;
-        let label = name.text()?;
-        if variants.iter().any(|other| other.label == label) {
-            return Err(name.origin.error(format!("two variants are named `{label}`; rename one")));
-        }
-        if let Some(both) =
-            keys::flatten(&entries).iter().find(|entry| swept.contains(&entry.key.as_str()))
-        {
-            return Err(both
-                .origin
-                .error(format!("`{}` is set here and swept too; keep one of the two", both.key)));
-        }
-        variants.push(Choice { label, assignments: layer(&entries, 0)? });
-    }
-    Ok(variants)
-}
-
-/// Every variant with every combination of the sweep, the last axis changing fastest.
-fn cross(
-    name: &str,
-    base: &[Assignment],
-    variants: &[Choice],
-    axes: &[Vec<Choice>],
-    start: &Origin,
-) -> Parsed<Vec<Point>> {
-    let axes: Vec<&[Choice]> = [variants]
-        .into_iter()
-        .chain(axes.iter().map(Vec::as_slice))
-        .filter(|axis| !axis.is_empty())
-        .collect();
-    let count = axes.iter().fold(1_usize, |count, axis| count.saturating_mul(axis.len()));
-    if count > MAX_POINTS {
-        let last =
-            axes.iter().copied().flatten().flat_map(|choice| &choice.assignments).next_back();
-        let message =
-            format!("the experiment has {count} points; narrow the sweep to at most {MAX_POINTS}");
-        return Err(last.map_or(start, |last| &last.node.origin).error(message));
-    }
-    let point = |choices: Vec<&Choice>| {
-        let name = if choices.is_empty() {
-            name.to_owned()
-        } else {
-            choices.iter().map(|choice| &choice.label).join("/")
-        };
-        let variant = variants.first().map(|_| choices[0].label.clone());
-        let assignments: Vec<_> =
-            base.iter().chain(choices.iter().flat_map(|choice| &choice.assignments)).collect();
-        Point::new(name, variant, &assignments, start)
-    };
-    let points =
-        axes.iter().copied().multi_cartesian_product().map(point).collect::<Parsed<Vec<_>>>()?;
-    let choices = axes.iter().copied().flatten().flat_map(|choice| &choice.assignments);
-    let is_idle = |own: &&Assignment| !points.iter().any(|point| own.applies_to(&point.settings));
-    if let Some(idle) = base.iter().chain(choices).find(is_idle) {
-        return Err(idle.node.origin.error(format!(
-            "`{}` sets up the Semaphore workload, and no point runs that; remove it",
-            idle.key
-        )));
-    }
-    match points[0].conflict() {
-        Some(error) if points.iter().all(|point| point.conflict().is_some()) => Err(error.clone()),
-        _ => Ok(points),
-    }
 }

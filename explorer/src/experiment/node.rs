@@ -13,6 +13,9 @@ use super::source::{Diagnostic, Origin, Source};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
+/// The tables whose keys are the user's own names, and so keep their spelling.
+const NAMED_BY_THE_USER: [&str; 3] = ["files", "rename", "results"];
+
 #[derive(Clone, Debug)]
 pub enum Value {
     /// A string, number, boolean or date, as text. The key decides how to read it, so quotes
@@ -35,6 +38,32 @@ pub fn normalize(name: &str) -> String {
     name.chars().filter(|c| !matches!(c, '-' | '_' | ' ')).flat_map(char::to_lowercase).collect()
 }
 
+/// The one of `options` that `given` is a spelling of.
+pub fn find<T: Copy>(options: &[(T, &[&str])], given: &str) -> Option<T> {
+    let given = normalize(given);
+    let is_named = |names: &[&str]| names.iter().any(|name| normalize(name) == given);
+    options.iter().find(|(_, names)| is_named(names)).map(|&(value, _)| value)
+}
+
+/// Refuses a key that stands twice, which TOML allows if the two are spelled differently.
+pub fn distinct(entries: Vec<Node>) -> Parsed<Vec<Node>> {
+    match entries.iter().duplicates_by(|entry| &entry.key).next() {
+        Some(second) => {
+            Err(second.origin.error(format!("`{:.60}` is set twice; remove one", second.key)))
+        }
+        None => Ok(entries),
+    }
+}
+
+/// A number in any form that TOML has for one, which may have come in quotes.
+fn number(text: &str) -> Option<f64> {
+    let as_toml = || {
+        let value: toml::Value = text.parse().ok()?;
+        value.as_float().or(value.as_integer().map(|whole| whole as f64))
+    };
+    text.parse().ok().or_else(as_toml).filter(|number: &f64| number.is_finite())
+}
+
 /// Names the closest of `known`, if one is close, or else all of them.
 pub fn suggest<'a>(given: &str, known: impl Iterator<Item = &'a str> + Clone) -> String {
     let given = normalize(given);
@@ -52,10 +81,10 @@ impl Node {
             Origin { source: Arc::clone(source), offset }
                 .error(format!("not valid TOML: {}", error.message()))
         })?;
-        Ok(Self::convert("", 0, DeValue::Table(table.into_inner()), source))
+        Self::convert("", 0, DeValue::Table(table.into_inner()), source)
     }
 
-    fn convert(key: &str, offset: usize, value: DeValue<'_>, source: &Arc<Source>) -> Self {
+    fn convert(key: &str, offset: usize, value: DeValue<'_>, source: &Arc<Source>) -> Parsed<Self> {
         let child = |key: &str, offset, value: Spanned<DeValue<'_>>| {
             Self::convert(key, offset, value.into_inner(), source)
         };
@@ -69,16 +98,21 @@ impl Node {
             DeValue::Boolean(truth) => Value::Scalar(truth.to_string()),
             DeValue::Datetime(date) => Value::Scalar(date.to_string()),
             DeValue::Array(items) => Value::List(
-                items.into_iter().map(|item| child(key, item.span().start, item)).collect(),
+                items.into_iter().map(|item| child(key, item.span().start, item)).try_collect()?,
             ),
-            DeValue::Table(entries) => Value::Table(
-                entries
+            DeValue::Table(entries) => {
+                let usual = |own: &str| match NAMED_BY_THE_USER.contains(&key) {
+                    true => own.to_owned(),
+                    false => own.to_lowercase().replace(['-', ' '], "_"),
+                };
+                let entries = entries
                     .into_iter()
-                    .map(|(key, value)| child(key.get_ref(), key.span().start, value))
-                    .collect(),
-            ),
+                    .map(|(key, value)| child(&usual(key.get_ref()), key.span().start, value));
+                Value::Table(distinct(entries.try_collect()?)?)
+            }
         };
-        Self { key: key.to_owned(), value, origin: Origin { source: Arc::clone(source), offset } }
+        let origin = Origin { source: Arc::clone(source), offset };
+        Ok(Self { key: key.to_owned(), value, origin })
     }
 
     /// An error that says what this key takes.
@@ -126,6 +160,15 @@ impl Node {
         }
     }
 
+    /// The items of a list that may have only so many.
+    pub fn at_most(&self, most: usize) -> Parsed<&[Node]> {
+        let items = self.items()?;
+        let excess = |own: &Node| {
+            own.origin.error(format!("a file may have {most} of `{}`; split this one", self.key))
+        };
+        items.get(most).map_or(Ok(items), |own| Err(excess(own)))
+    }
+
     fn scalar<T>(&self, what: &str, read: impl FnOnce(&str) -> Option<T>) -> Parsed<T> {
         match &self.value {
             Value::Scalar(text) => read(text.trim()),
@@ -151,7 +194,7 @@ impl Node {
     }
 
     pub fn number(&self) -> Parsed<f64> {
-        self.scalar("a number", |text| text.parse().ok().filter(|number: &f64| number.is_finite()))
+        self.scalar("a number", number)
     }
 
     /// A path, relative to the file that gives it.
@@ -166,9 +209,7 @@ impl Node {
     }
 
     pub fn positive(&self) -> Parsed<f64> {
-        self.scalar("a number above 0", |text| {
-            text.parse().ok().filter(|&number: &f64| number > 0.0 && number.is_finite())
-        })
+        self.scalar("a number above 0", |text| number(text).filter(|&own| own > 0.0))
     }
 
     pub fn boolean(&self) -> Parsed<bool> {
@@ -177,12 +218,17 @@ impl Node {
 
     pub fn integer(&self, range: RangeInclusive<usize>) -> Parsed<usize> {
         let what = format!("a whole number from {} to {}", range.start(), range.end());
-        self.scalar(&what, |text| text.parse().ok().filter(|number| range.contains(number)))
+        // `16.0` is whole, but `1.000` may be meant as a thousand.
+        let is_grouped = |text: &str| text.split('.').nth(1).is_some_and(|rest| rest.len() == 3);
+        self.scalar(&what, |text| {
+            let whole = number(text).filter(|&own| own as usize as f64 == own && !is_grouped(text));
+            whole.map(|own| own as usize).filter(|own| range.contains(own))
+        })
     }
 
     pub fn bits(&self) -> Parsed<f64> {
         self.scalar("a number of bits, above 0 and at most 1024", |text| {
-            text.parse().ok().filter(|&bits| bits > 0.0 && bits <= 1024.0)
+            number(text).filter(|&bits| bits > 0.0 && bits <= 1024.0)
         })
     }
 
@@ -203,10 +249,7 @@ impl Node {
         let given = self.scalar(&format!("one of {}", names.clone().join(", ")), |text| {
             Some(text.to_owned())
         })?;
-        let found = options
-            .iter()
-            .find(|(_, names)| names.iter().any(|name| normalize(name) == normalize(&given)));
-        found.map(|&(value, _)| value).ok_or_else(|| {
+        find(options, &given).ok_or_else(|| {
             self.origin.error(format!(
                 "`{}` can't be `{given:.40}`; {}",
                 self.key,
@@ -215,15 +258,27 @@ impl Node {
         })
     }
 
-    /// A list of `options`, each at most once.
+    /// A list of `options`, each at most once. They may be joined by `+`, as frisk prints them.
     pub fn choices<T: Copy + PartialEq>(&self, options: &[(T, &[&str])]) -> Parsed<Vec<T>> {
+        let parts = |item: &Node| match &item.value {
+            Value::Scalar(text) => (text.split('+'))
+                .map(|part| Node {
+                    key: item.key.clone(),
+                    value: Value::Scalar(part.to_owned()),
+                    origin: item.origin.clone(),
+                })
+                .collect(),
+            _ => vec![item.clone()],
+        };
         let mut chosen = Vec::new();
-        for item in self.items()? {
+        for item in self.items()?.iter().flat_map(parts) {
             let value = item.choice(options)?;
             if chosen.contains(&value) {
-                return Err(item
-                    .origin
-                    .error(format!("`{}` lists the same value twice; remove one", self.key)));
+                return Err(item.origin.error(format!(
+                    "`{}` lists `{}` twice; remove one",
+                    self.key,
+                    item.text()?
+                )));
             }
             chosen.push(value);
         }

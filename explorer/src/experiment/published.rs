@@ -31,8 +31,9 @@ impl Publication {
     /// Opens the file that `name` refers to.
     pub fn open(name: &Node) -> Parsed<Self> {
         let root = name.open("published")?;
-        let [citation, chip, clock_mhz, built, figures] =
-            root.fields(["citation", "chip", "clock_mhz", "built", "figures"])?;
+        super::check_format(&root)?;
+        let [_, citation, chip, clock_mhz, built, figures] =
+            root.fields(["format", "citation", "chip", "clock_mhz", "built", "figures"])?;
         let clock_mhz = clock_mhz.map(Node::positive).transpose()?;
         let figures = root.needs(figures, "figures")?.items()?;
         Ok(Self {

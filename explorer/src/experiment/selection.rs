@@ -14,7 +14,7 @@ pub struct Selection(Vec<Condition>);
 
 impl Selection {
     pub fn parse(table: Option<&Node>) -> Parsed<Self> {
-        let entries = keys::flatten(table.map_or(Ok(&[][..]), Node::entries)?);
+        let entries = keys::flatten(table.map_or(Ok(&[][..]), Node::entries)?)?;
         entries.iter().map(Condition::parse).collect::<Parsed<_>>().map(Self)
     }
 

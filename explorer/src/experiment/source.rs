@@ -1,15 +1,15 @@
 //! An experiment's text, and errors that point into it.
 
 use std::fmt;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use itertools::Itertools;
 
-use crate::embedded;
+use super::node::normalize;
+use crate::{embedded, files};
 
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_MIB: u64 = 1;
 
 /// A file or a built-in config.
 #[derive(Debug)]
@@ -25,30 +25,24 @@ impl Source {
     /// Opens a built-in file of this [kind](embedded::configs) by its name, or else a file
     /// relative to `folder`.
     pub fn open(kind: &str, name: &Path, folder: &Path) -> Result<Arc<Self>, String> {
-        if let Some((label, text)) =
-            embedded::configs(kind).find(|(own, _)| name.as_os_str() == *own)
-        {
-            return Ok(Arc::new(Self {
-                label: label.to_owned(),
-                path: None,
-                text: text.to_owned(),
-            }));
+        let (path, given) = (folder.join(name), name.to_string_lossy());
+        let is_named =
+            |own: &str| own == given || normalize(own) == normalize(&given) && !path.is_file();
+        if let Some((label, text)) = embedded::configs(kind).find(|(own, _)| is_named(own)) {
+            return Ok(Arc::new(Self { label: label.into(), path: None, text: text.into() }));
         }
-        let path = folder.join(name);
+        let bytes = files::read_at_most(&path, MAX_MIB).map_err(|error| {
+            let names = embedded::configs(kind).map(|(name, _)| name).join(", ");
+            format!("{error:#}. Give a TOML file or a built-in name: {names}")
+        })?;
+        Self::decode(path, &bytes)
+    }
+
+    pub fn decode(path: PathBuf, bytes: &[u8]) -> Result<Arc<Self>, String> {
         let label = path.display().to_string();
-        let mut bytes = Vec::new();
-        std::fs::File::open(&path)
-            .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| {
-                let names = embedded::configs(kind).map(|(name, _)| name).join(", ");
-                format!("can't read {label}: {error}. Give a TOML file or a built-in name: {names}")
-            })?;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(format!("{label} is larger than 1 MiB; is it an experiment file?"));
-        }
-        // A byte-order mark chooses between UTF-8 and UTF-16.
-        let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if malformed {
+        // A byte-order mark chooses between UTF-8 and UTF-16. Without one, UTF-16 reads as zeros.
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        if malformed || text.contains('\0') {
             return Err(format!("{label} is not UTF-8 text; save it as UTF-8"));
         }
         // A mistake would be reported with its line.

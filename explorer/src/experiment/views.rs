@@ -56,7 +56,7 @@ impl Reader<'_> {
         name: impl Fn(&T) -> &str,
     ) -> Parsed<Vec<T>> {
         let mut all = Vec::new();
-        for node in list.map_or(Ok(&[][..]), Node::items)? {
+        for node in list.map_or(Ok(&[][..]), |list| list.at_most(super::MAX_DECLARED))? {
             let own = read(self, node)?;
             if all.iter().any(|other| name(other) == name(&own)) {
                 return Err(node.origin.error(format!(
@@ -249,7 +249,7 @@ impl Reader<'_> {
             Ok((node.key.clone(), values))
         };
         let mut filter =
-            Filter(keys::flatten(table.entries()?).iter().map(condition).collect::<Parsed<_>>()?);
+            Filter(keys::flatten(table.entries()?)?.iter().map(condition).collect::<Parsed<_>>()?);
         // The order of the keys must not change a prediction's seal.
         filter.0.sort();
         let admits = |point: &Point| {

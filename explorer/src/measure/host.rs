@@ -14,6 +14,9 @@ use crate::files::{self, Tree};
 use crate::note;
 use crate::statistics::median;
 
+/// Of each of a workload's `files`. The chip's flash has 4.
+const MAX_FILE_MIB: u64 = 64;
+
 /// A workload's inputs in the cache, and what the host program expects of them.
 #[derive(Deserialize)]
 pub struct Prepared {
@@ -82,7 +85,7 @@ fn workload_files(settings: &Settings) -> Result<Tree> {
         .workload
         .files
         .iter()
-        .map(|(key, path)| Ok((key.clone(), files::read(path)?)))
+        .map(|(key, path)| Ok((key.clone(), files::read_at_most(path, MAX_FILE_MIB)?)))
         .collect()
 }
 

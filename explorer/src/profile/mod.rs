@@ -101,13 +101,15 @@ fn json(profiled: &Profiled) -> Result<Value> {
 
 /// Writes every table in every format, and each profile's flame graph and stacks.
 pub fn write(folder: &Path, profiles: &[Profiled]) -> Result<()> {
-    const PAGE: &str = "#set page(width: auto, height: auto, margin: 4pt)\n#set text(size: 9pt)\n";
     let (mut outputs, mut documents) = (Tree::new(), Vec::new());
     for (format, extension) in EXPORTS {
         for (name, table) in named_tables(profiles, format) {
             let path = format!("tables/{name}.{extension}");
             if format == Format::Typst {
-                documents.push((format!("tables/{name}"), format!("{PAGE}#include \"{path}\"")));
+                documents.push((
+                    format!("tables/{name}"),
+                    report::alone(&format!("#include \"{path}\"")),
+                ));
             }
             outputs.insert(path, table.render(format)?.into());
         }
@@ -118,7 +120,7 @@ pub fn write(folder: &Path, profiles: &[Profiled]) -> Result<()> {
         let stem = files::unused(&stem, '-', &mut taken);
         outputs.insert(format!("{stem}.folded"), profiled.folded().into());
         outputs.insert(format!("{stem}.svg"), flame::svg(profiled).into());
-        documents.push((stem.clone(), format!("{PAGE}#image(\"{stem}.svg\")")));
+        documents.push((stem.clone(), report::alone(&format!("#image(\"{stem}.svg\")"))));
     }
     outputs.extend(typeset::all(outputs.clone(), &documents)?);
 

@@ -4,10 +4,10 @@
 use itertools::Itertools;
 
 use super::figures::Figures;
-use super::tables::{figure, with_points};
+use super::tables::with_points;
 use crate::calibration::{ErrorBar, Pair};
 use crate::results::{Results, Row, Source};
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, figure};
 
 /// `columns`, after the point of each row.
 fn table(results: &Results, rows: &[&Row], columns: Vec<Column>) -> Table {
@@ -37,14 +37,14 @@ pub fn overview(results: &Results) -> Table {
     let source = |row: &&Row| match row.publication.as_str() {
         "" => row.source.name().to_owned(),
         // A source's runs on one target differ by their last word: the implementation.
-        name => match row.run.as_str().rsplit_once(' ') {
+        name => match row.run.rsplit_once(' ') {
             Some((_, implementation)) => format!("{name}, {implementation}"),
             None => name.to_owned(),
         },
     };
     let chip = |row: &&Row| match row.target.as_str() {
-        target @ ("m33" | "hazard3") => format!("{} {}", row.chip.as_str(), core(target)),
-        _ => row.chip.as_str().to_owned(),
+        target @ ("m33" | "hazard3") => format!("{} {}", row.chip, core(target)),
+        _ => row.chip.clone(),
     };
     let columns = vec![
         Column::text("source", "Source", rows.iter().map(source)),
@@ -69,7 +69,7 @@ pub fn calibration(results: &Results, pairs: &[Pair<'_>]) -> Table {
     let millions = |of: fn(&Pair<'_>) -> f64| pairs.iter().map(|own| Some(of(own) / 1e6)).collect();
     let errors = pairs.iter().map(|pair| Some(format!("{:.1}", pair.error_percent())));
     let columns = vec![
-        Column::text("target", "Core", rows.iter().map(|row| core(row.target.as_str()))),
+        Column::text("target", "Core", rows.iter().map(|row| core(&row.target))),
         Column::text("run", "Published run", rows.iter().map(|row| row.run.as_str())),
         Column::text("role", "Role", rows.iter().map(|row| row.calibration.as_str())),
         figure("published_mcycles", "Published", millions(|own| own.silicon), 2)
@@ -87,7 +87,7 @@ pub fn distribution(results: &Results) -> Table {
     let cases = rows.iter().map(|row| row.case_cycles().map(|cases| cases.len()));
     let group = "Emulated cycles";
     let columns = vec![
-        Column::text("target", "Core", rows.iter().map(|row| core(row.target.as_str()))),
+        Column::text("target", "Core", rows.iter().map(|row| core(&row.target))),
         Column::numbers("cases", "Cases", cases),
         figure("mean_mcycles", "Mean (M)", scaled(&rows, "cycles", 1e6), 2).under(group),
         figure("cv_percent", "CV (%)", scaled(&rows, "cycles_cv", 0.01), 1).under(group),
@@ -194,23 +194,22 @@ pub fn close_calls(results: &Results, error: Option<ErrorBar>) -> Table {
     let mut timed: Vec<_> = (emulated.iter().zip(results.points_of(emulated.iter().copied())))
         .filter_map(|(&row, point)| Some((row, point.params.workload(), row.number("cycles")?)))
         .collect();
-    let cores =
-        timed.iter().tuple_windows().filter(|(a, b)| a.0.point.as_str() == b.0.point.as_str());
+    let cores = timed.iter().tuple_windows().filter(|(a, b)| a.0.point == b.0.point);
     let mut pairs: Vec<_> =
         cores.map(|(&a, &b)| if a.2 <= b.2 { (a, b) } else { (b, a) }).collect();
-    let class = |own: &(&Row, &str, f64)| (own.0.target.as_str().to_owned(), own.1.to_owned());
+    let class = |own: &(&Row, &str, f64)| (own.0.target.clone(), own.1.to_owned());
     timed.sort_by(|a, b| class(a).cmp(&class(b)).then(a.2.total_cmp(&b.2)));
     pairs.extend(timed.into_iter().tuple_windows().filter(|(a, b)| class(a) == class(b)));
 
     let percent = |(a, b): &((_, _, f64), (_, _, f64))| (b.2 / a.2 - 1.0) * 100.0;
     pairs.retain(|pair| error.is_some_and(|error| percent(pair) < error.worst_percent));
     let faster: Vec<_> = pairs.iter().map(|(a, _)| a.0).collect();
-    let other = pairs.iter().map(|(a, b)| match a.0.point.as_str() == b.0.point.as_str() {
-        true => format!("the same on {}", core(b.0.target.as_str())),
-        false => b.0.point.as_str().to_owned(),
+    let other = pairs.iter().map(|(a, b)| match a.0.point == b.0.point {
+        true => format!("the same on {}", core(&b.0.target)),
+        false => b.0.point.clone(),
     });
     let columns = vec![
-        Column::text("target", "Core", faster.iter().map(|row| core(row.target.as_str()))),
+        Column::text("target", "Core", faster.iter().map(|row| core(&row.target))),
         Column::text("close_to", "Too close to", other),
         figure(
             "slower_percent",

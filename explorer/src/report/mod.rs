@@ -21,7 +21,7 @@ use crate::cache::{Cache, Key, Kind};
 use crate::files::{self, Tree};
 use crate::note;
 use crate::results::{Results, Source, Store};
-use crate::table::{Format, Table};
+use crate::table::{Format, Table, heading};
 
 pub const EXPORTS: [(Format, &str); 5] = [
     (Format::Csv, "csv"),
@@ -55,7 +55,7 @@ impl Contents {
 }
 
 /// A document of one table or plot, on a page that fits it.
-fn alone(body: &str) -> String {
+pub fn alone(body: &str) -> String {
     format!("#set page(width: auto, height: auto, margin: 4pt)\n#set text(size: 9pt)\n{body}")
 }
 
@@ -148,7 +148,7 @@ fn pages(results: &Results, Contents { tables, plots }: &Contents, cache: &Cache
         .map(|row| (row.source, &row.machine))
         .unique();
     let machines =
-        machines.map(|(source, machine)| format!("{}: {machine}", tables::heading(source.name())));
+        machines.map(|(source, machine)| format!("{}: {machine}", heading(source.name())));
     let data = json!({
         "name": results.name,
         "provenance": artifacts.map(str::to_owned).chain(machines).collect_vec(),

@@ -6,10 +6,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::figures::Figures;
-use super::tables::{error_note, heading};
+use super::tables::error_note;
 use crate::advice::Advice;
 use crate::experiment;
 use crate::results::{Assessed, Results, Row};
+use crate::table::heading;
 
 /// With more points than this, bars would not fit a page.
 const MOST_BARS: usize = 16;
@@ -75,7 +76,7 @@ impl Histogram {
             counts[((own / width) as usize).min(BINS - 1)] += 1;
         }
         Some(Self {
-            title: format!("{}: {core}", row.point.as_str()),
+            title: format!("{}: {core}", row.point),
             bin_width: width / 1e6,
             counts,
             mean: row.number("cycles")? / 1e6,

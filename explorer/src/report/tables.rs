@@ -6,7 +6,7 @@ use itertools::Itertools;
 use super::figures::Figures;
 use crate::experiment::Target;
 use crate::results::{Assessed, Provenance, Results};
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, figure, heading};
 
 pub struct Captioned {
     pub name: String,
@@ -71,22 +71,6 @@ pub fn parameters(points: &[&Assessed]) -> (Table, String) {
     (with_points(points.iter().copied(), columns).without_empty_columns(), shared.join(", "))
 }
 
-/// `final_poly_len` as `Final poly len`.
-pub fn heading(key: &str) -> String {
-    key.chars()
-        .enumerate()
-        .map(|(at, c)| {
-            if at == 0 {
-                c.to_ascii_uppercase()
-            } else if c == '_' || c == '.' {
-                ' '
-            } else {
-                c
-            }
-        })
-        .collect()
-}
-
 /// Bits under each of `models`, and the term that binds the conjectured ones.
 pub fn security(points: &[Assessed], models: &[Model]) -> Table {
     let points: Vec<_> = points.iter().filter(|point| point.hides_witness().is_some()).collect();
@@ -141,15 +125,7 @@ pub(super) fn legs(points: &[Assessed]) -> Table {
     with_points(rows.iter().map(|(point, ..)| *point), columns).without_empty_columns()
 }
 
-pub fn figure(key: &str, title: &str, values: Vec<Option<f64>>, decimals: usize) -> Column {
-    Column::numbers(
-        key,
-        title,
-        values.into_iter().map(|value| value.map(|value| format!("{value:.decimals$}"))),
-    )
-}
-
-pub fn cost(results: &Results, figures: &Figures<'_>) -> Table {
+pub(super) fn cost(results: &Results, figures: &Figures<'_>) -> Table {
     let bits = results
         .points
         .iter()
@@ -208,7 +184,7 @@ pub(super) fn memory(results: &Results, figures: &Figures<'_>) -> Table {
 
 pub(super) fn failures(results: &Results) -> Table {
     let rows = &results.rows;
-    let failed: Vec<_> = rows.iter().filter(|row| row.status.as_str() != "ok").collect();
+    let failed: Vec<_> = rows.iter().filter(|row| !row.is_ok()).collect();
     let columns = vec![
         Column::text("target", "Target", failed.iter().map(|row| row.target.as_str())),
         Column::text("source", "Source", failed.iter().map(|row| row.source.name())),

@@ -13,8 +13,10 @@ pub enum Format {
     Table,
     Json,
     Csv,
+    #[value(alias = "md")]
     Markdown,
     Typst,
+    #[value(alias = "tex")]
     Latex,
 }
 

@@ -46,10 +46,34 @@ impl Column {
     }
 }
 
+/// A column of figures, each rounded alike.
+pub fn figure(key: &str, title: &str, values: Vec<Option<f64>>, decimals: usize) -> Column {
+    Column::numbers(
+        key,
+        title,
+        values.into_iter().map(|value| value.map(|value| format!("{value:.decimals$}"))),
+    )
+}
+
+/// `final_poly_len` as `Final poly len`.
+pub fn heading(key: &str) -> String {
+    let mut heading = key.replace(['_', '.'], " ");
+    if let Some(first) = heading.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    heading
+}
+
 /// Columns of equal length.
 pub struct Table(pub Vec<Column>);
 
 impl Table {
+    /// Rows of text, under the key and the title of each column.
+    pub fn of_rows<const N: usize>(headings: [(&str, &str); N], rows: &[[String; N]]) -> Self {
+        let column = |(at, (key, title))| Column::text(key, title, rows.iter().map(|row| &row[at]));
+        Self((0..N).zip(headings).map(column).collect())
+    }
+
     /// Drops the columns that have no value at all.
     pub fn without_empty_columns(mut self) -> Self {
         self.0.retain(|column| column.cells.iter().any(|cell| !cell.is_empty()));

@@ -1,4 +1,4 @@
-//! `[[plot]]`, worked out into the data that `chart.typ` draws.
+//! `[[plot]]`, worked out into the data that `plot.typ` draws.
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};

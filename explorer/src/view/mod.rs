@@ -7,6 +7,7 @@ mod entry;
 mod grid;
 mod prediction;
 mod quantity;
+mod seal;
 mod table;
 
 use serde::{Deserialize, Serialize};
@@ -14,8 +15,9 @@ use serde::{Deserialize, Serialize};
 pub use self::baseline::{Comparison, Relative};
 pub use self::chart::{Chart, Shape};
 pub use self::entry::{Filter, ROW_KEYS, is_figure};
-pub use self::prediction::{Known, Prediction, Seal, judged, seal};
+pub use self::prediction::{Prediction, judged};
 pub use self::quantity::Quantity;
+pub use self::seal::{Known, Seal, seal};
 pub use self::table::Tabulation;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::baseline::{Baselines, Comparison, Relative};
 use super::entry::{Entry, Filter};
-use crate::report::tables::heading;
+use crate::table::heading;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quantity {

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::grid::Grid;
 use super::{Quantity, View, is_figure};
 use crate::files;
-use crate::report::tables::{Captioned, figure};
+use crate::report::tables::Captioned;
 use crate::results::Results;
-use crate::table::{Column, Table};
+use crate::table::{Column, Table, figure};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Tabulation {

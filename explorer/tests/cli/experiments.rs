@@ -63,14 +63,71 @@ fn extends_is_relative_to_the_file_and_merges_tables_key_by_key() {
 
 #[test]
 fn other_spellings_and_encodings_give_the_same_points() {
-    let typed = "[base]\r\nfield = \"Baby-Bear\"\r\nextension_degree = \"4\"\r\nqueries = 0x14\r\nblowup = 4\r\nlegs = \"BLAKE3\"\r\n";
-    let utf16: Vec<u8> =
-        format!("\u{feff}{typed}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let typed = "[Base]\r\nField = \"Baby-Bear\"\r\nextension-degree = \"4\"\r\nQUERIES = 0x14\r\nblowup = 4.0\r\nlegs = \"BLAKE3\"\r\n";
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{typed}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
     let (folder, clean) = (Folder::new(), points(&Folder::with(BASE)));
-    for bytes in [typed.into(), format!("\u{feff}{typed}").into(), utf16] {
+    let marked = format!("\u{feff}{typed}");
+    for bytes in [typed.into(), marked.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
         folder.write("e.toml", bytes);
         assert_eq!(points(&folder), clean);
     }
+    folder.write("e.toml", &utf16(u16::to_le_bytes)[2..]);
+    folder.frisk("check e.toml").exits(2).says("save it as UTF-8");
+}
+
+#[test]
+fn each_usual_way_to_write_a_value_means_the_same() {
+    for (typed, clean) in [
+        ("[base]; extends = 'PQ128_Fast'", "[base]; extends = 'pq128-fast'"),
+        ("[sweep]; legs = 'Poseidon2 + SHA-256'", "[sweep]; legs = [['poseidon2', 'sha256']]"),
+        ("[sweep]; queries = '1_000'", "[sweep]; queries = [1000]"),
+        ("[sweep]; Queries = { From = '2', To = 4.0 }", "[sweep]; queries = [2, 3, 4]"),
+        ("[sweep]; zero-knowledge = 'False'", "[sweep]; zero_knowledge = [false]"),
+        ("[sweep]; build.Opt-Level = [3, 'S']", "[sweep]; build.opt_level = ['3', 's']"),
+        ("[measure]; targets = ['Cortex-M33', 'RV32']", "[measure]; targets = ['m33', 'hazard3']"),
+        ("[Measure]; targets = 'RISC-V'; board = 'Pico 2'", "[measure]; targets = ['hazard3']"),
+    ] {
+        let [typed, clean] = [typed, clean].map(|text| {
+            let base = if text.starts_with("[base]") { "" } else { BASE };
+            let folder = Folder::with(&format!("{base}{}\n", text.replace("; ", "\n")));
+            let work = rows(&folder.frisk("run e.toml --dry-run --format CSV").exits(0).stdout);
+            (points(&folder), work.iter().map(|row| row["target"].clone()).collect::<Vec<_>>())
+        });
+        assert_eq!(typed, clean);
+    }
+}
+
+#[test]
+fn what_is_beyond_a_limit_is_refused_and_what_is_at_it_is_not() {
+    let folder = Folder::with(&format!("{BASE}#{}", " ".repeat((1 << 20) - BASE.len() - 1)));
+    folder.frisk("check e.toml").exits(0);
+    folder.write("e.toml", folder.read("e.toml") + " ");
+    folder.frisk("check e.toml").exits(2).says("limit of 1 MiB");
+    #[cfg(unix)]
+    folder.frisk("check /dev/zero").exits(2).says("limit of 1 MiB");
+
+    folder.write("0.toml", BASE);
+    for depth in 1..=17 {
+        folder.write(&format!("{depth}.toml"), format!("base.extends = '{}.toml'", depth - 1));
+    }
+    folder.frisk("check 16.toml").exits(0);
+    folder.frisk("check 17.toml").exits(2).says("more than 16 files deep");
+
+    let variants: String =
+        (0..10_001).map(|name| format!("[[variant]]\nname = {name}\n")).collect();
+    let claims = "[[claim]]\nzero_knowledge = true\n".repeat(1001);
+    let nested = format!("tree_depth = {}", "[".repeat(100_000));
+    for (extra, message) in [
+        (&*variants, "10000 of `variant`"),
+        (&claims, "1000 of `claim`"),
+        (&nested, "not valid TOML"),
+        ("[sweep]\nbuild.shuffle = { from = 1, to = 2_000_000_000 }", "2000000000 points"),
+    ] {
+        Folder::with(&format!("{BASE}{extra}\n")).frisk("check e.toml").exits(2).says(message);
+    }
+    folder.frisk("run pq128 --jobs 5000").exits(2).says("1024");
 }
 
 #[test]
@@ -79,7 +136,13 @@ fn a_mistake_is_reported_with_its_line_and_a_fix() {
         ("querys = 3", 7, "did you mean `queries`?"),
         ("grinding.qeury = 3", 7, "did you mean `grinding.query`?"),
         ("grinding = 16", 7, "as in `grinding.query = ...`"),
-        ("log_blowup = 2", 7, "give the factor itself as `blowup`"),
+        ("log_blowup = 2", 7, "`log_blowup` and `blowup` both set"),
+        ("log_folding_arity = 2", 7, "give the factor itself as `folding_arity`"),
+        ("Queries = 21", 7, "`queries` is set twice"),
+        ("grinding.ood = 1\n'grinding.ood' = 2", 8, "`grinding.ood` is set twice"),
+        ("tree_depth = 1.000", 7, "a whole number"),
+        ("tree_depth = 1.5", 7, "a whole number"),
+        ("[sweep]\nblowup = [2, 3]", 8, "such as 2 or 4"),
         ("tree_depth = \"deep\"", 7, "a whole number from 1 to 32, not `deep`"),
         ("tree_depth = 33", 7, "from 1 to 32"),
         ("tree_depth = [1, 2]", 7, "under [sweep]"),
@@ -96,7 +159,7 @@ fn a_mistake_is_reported_with_its_line_and_a_fix() {
         ("[sweep]", 7, "is empty"),
         ("[sweep]\nqueries = []", 8, "at least one value"),
         ("[sweep]\nqueries = [\n4,\n4]", 10, "twice"),
-        ("[sweep]\nlegs = [[\"blake3\", \"blake3\"]]", 8, "twice"),
+        ("[sweep]\nlegs = [[\"blake3\", \"Blake3\"]]", 8, "`Blake3` twice"),
         ("[sweep]\nqueries = { from = 1, to = 9, step = 0 }", 8, "`step` must be"),
         ("[sweep]\nqueries = { from = 9, to = 1 }", 8, "`to` must be"),
         (
@@ -123,7 +186,7 @@ fn a_mistake_is_reported_with_its_line_and_a_fix() {
     }
     Folder::with("queries = 3").frisk("check e.toml").exits(2).says("belongs under [base]");
     Folder::with("[base]\nqueries = 3").frisk("check e.toml").exits(2).says("`field` is not set");
-    Folder::with("format = 2\nnew = 1").frisk("check e.toml").exits(2).says("upgrade");
+    Folder::with("format = 2\nnew = 1").frisk("check e.toml").exits(2).says("of format 2");
     Folder::new().frisk("check nothing.toml").exits(2).says("zkmcu-f");
 }
 
