@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::files::{self, Tree};
-use crate::note;
+use crate::progress;
 
 /// What an entry holds. Each kind has a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -137,7 +137,7 @@ impl Cache {
     pub fn quiet(&self, label: &str) -> Result<File> {
         let (cores, _gate) = self.core_locks()?;
         if cores.try_lock().is_err() {
-            note!("{label}: waiting for another run to leave the cores quiet");
+            progress!("{label}: waiting for another run to leave the cores quiet");
             cores.lock()?;
         }
         Ok(cores)

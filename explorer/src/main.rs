@@ -6,6 +6,8 @@ mod build;
 mod cache;
 mod calibration;
 mod commands;
+mod console;
+mod doctor;
 mod embedded;
 mod experiment;
 mod explain;
@@ -13,6 +15,8 @@ mod faults;
 mod files;
 mod import;
 mod measure;
+#[cfg(test)]
+mod mutations;
 mod paper;
 mod profile;
 mod report;
@@ -28,34 +32,61 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::commands::{Command, Verdict};
+use crate::console::{When, note, progress};
 
 /// Post-quantum proofs on microcontrollers: from one TOML file to measured, typeset results.
 #[derive(Parser)]
 #[command(
     version,
-    after_help = "Exit status: 0 fine; 1 a claim, a proof or a point failed; 2 bad input or usage."
+    after_help = "Examples:\n  frisk init demo\n  frisk run demo/experiment.toml\n  frisk security pq128\n\n\
+                  Exit status: 0 fine; 1 a claim, a proof or a point failed; 2 bad input or usage."
 )]
 struct Cli {
     #[command(subcommand)]
     command: Command,
-}
-
-/// Writes a line of progress or diagnosis. A closed stderr is no reason to stop.
-#[macro_export]
-macro_rules! note {
-    ($($format:tt)*) => {{
-        use std::io::Write;
-        let _ = writeln!(std::io::stderr(), $($format)*);
-    }};
+    /// When to say what is being done
+    #[arg(
+        long,
+        global = true,
+        env = "FRISK_PROGRESS",
+        value_name = "WHEN",
+        value_enum,
+        default_value = "auto",
+        display_order = 100
+    )]
+    progress: When,
 }
 
 fn main() -> ExitCode {
-    match Cli::parse().command.run() {
+    let Cli { command, progress } = Cli::parse();
+    console::show_progress(progress);
+    match command.run() {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
         Err(error) => {
             note!("error: {error:#}");
             ExitCode::from(2)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_s_help_has_examples_that_parse() {
+        let cli = Cli::command();
+        for command in cli.get_subcommands().chain([&cli]) {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().filter(|own| own.starts_with("  frisk ")).collect();
+            assert!(!examples.is_empty(), "{command}");
+            for example in examples {
+                let words = example.split_whitespace().take_while(|word| !word.starts_with('>'));
+                assert_eq!(Cli::try_parse_from(words).err().map(|own| own.to_string()), None);
+            }
         }
     }
 }

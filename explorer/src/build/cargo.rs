@@ -8,29 +8,32 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 
-use crate::note;
+use super::settings::{self, Configs};
+use crate::{files, note, progress};
 
 const HEARTBEAT: Duration = Duration::from_secs(20);
 
-/// `cargo build --release` in `folder`, with exactly these flags. Nothing in the user's
-/// environment changes how the measured code is compiled.
-pub fn build(folder: &Path, target_dir: &Path, rustflags: &[String]) -> Command {
+/// Cargo in `folder`, without the variables that would change measured code.
+pub fn command(folder: &Path) -> Command {
     let mut cargo = Command::new("cargo");
-    for (name, _) in std::env::vars_os() {
-        let is_build_setting =
-            ["CARGO_PROFILE_", "CARGO_BUILD_", "CARGO_INCREMENTAL", "RUSTC_WORKSPACE_WRAPPER"]
-                .iter()
-                .any(|prefix| name.to_string_lossy().starts_with(prefix));
-        if is_build_setting && name != "CARGO_BUILD_JOBS" {
-            cargo.env_remove(name);
-        }
+    for name in settings::variables() {
+        cargo.env_remove(name);
     }
-    cargo.current_dir(folder).env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));
+    cargo.current_dir(folder).args(["--color", "never"]).stdin(Stdio::null());
     cargo
-        .args(["build", "--release", "--color", "never", "--target-dir"])
-        .arg(target_dir)
-        .stdin(Stdio::null());
-    cargo
+}
+
+/// `cargo build --release` in `folder`, with exactly these flags and its manifest's profile.
+pub fn build(folder: &Path, target_dir: &Path, rustflags: &[String]) -> Result<Command> {
+    let manifest = toml::from_slice(&files::read(&folder.join("Cargo.toml"))?)?;
+    let mut cargo = command(folder);
+    for antidote in Configs::of(folder).antidotes(&manifest) {
+        cargo.args(["--config", &antidote]);
+    }
+    // This outranks all other flags.
+    cargo.env("CARGO_ENCODED_RUSTFLAGS", rustflags.join("\x1f"));
+    cargo.args(["build", "--release", "--target-dir"]).arg(target_dir);
+    Ok(cargo)
 }
 
 /// The standard output of a quick command.
@@ -65,7 +68,7 @@ pub fn run(command: &mut Command, what: &str) -> Result<()> {
             Err(RecvTimeoutError::Timeout) => {
                 let latest =
                     log.last().and_then(|line| line.trim().split(" (").next()).unwrap_or("");
-                note!("    {what}, {} s: {latest}", next_beat.as_secs());
+                progress!("    {what}, {} s: {latest}", next_beat.as_secs());
                 next_beat += HEARTBEAT;
             }
         }

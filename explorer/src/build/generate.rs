@@ -1,21 +1,17 @@
-//! Fills in the templates, and builds the crates that result.
+//! Fills in the templates.
 
-use std::fs;
-use std::path::{Path, PathBuf};
-
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use frisk_device::Core;
 use frisk_security::{Grinding, Protocol};
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 
-use super::cargo;
 use super::dependency::Dependency;
 use super::toolchain::{Toolchain, triple};
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::Kind;
+use crate::embedded;
 use crate::experiment::{Build, Code, Corrupt, Layout, Placement, Rejection, Settings};
-use crate::files::{self, Tree};
+use crate::files::Tree;
 use crate::statement::Permutation;
-use crate::{embedded, note};
 
 /// The embedded files that decide what the Semaphore workload proves.
 pub const PROVING_SOURCES: &[&str] = &[
@@ -47,11 +43,11 @@ pub enum Inputs<'a> {
 pub struct Crate {
     pub files: Tree,
     /// The hash of a user's workload, which is not among the files.
-    fingerprint: String,
+    pub(super) fingerprint: String,
     /// Also the name of its package and program.
-    kind: Kind,
-    triple: String,
-    rustflags: Vec<String>,
+    pub(super) kind: Kind,
+    pub(super) triple: String,
+    pub(super) rustflags: Vec<String>,
     /// The flags that decide the code, for the record.
     pub flags: String,
 }
@@ -123,14 +119,18 @@ fn render(
     for (path, template) in outputs {
         tree.insert((*path).to_owned(), templates.get_template(template)?.render(&values)?.into());
     }
-    let sources: Vec<_> = workload
-        .embedded
-        .iter()
-        .map(String::as_str)
-        .chain(COMMON_SOURCES)
-        .chain([driver])
-        .collect();
-    for (path, text) in embedded::under(&sources) {
+    let own = workload.embedded.iter().map(String::as_str).chain([driver]);
+    tree.extend(sources(own, workload.interface.as_ref())?);
+    Ok(tree)
+}
+
+/// The lock file, and under `frisk/` the common crates and those under these paths.
+pub(super) fn sources<'a>(
+    paths: impl Iterator<Item = &'a str>,
+    interface: Option<&toml::Table>,
+) -> Result<Tree> {
+    let mut tree = Tree::new();
+    for (path, text) in embedded::under(&paths.chain(COMMON_SOURCES).collect::<Vec<_>>()) {
         // Cargo keeps the versions in frisk's own lock file, and drops the packages not used.
         tree.insert(
             if path == "Cargo.lock" { path.to_owned() } else { format!("frisk/{path}") },
@@ -140,7 +140,7 @@ fn render(
     // Of frisk's root manifest, its crates need only what they inherit.
     let mut manifest: toml::Table = toml::from_slice(&tree["frisk/Cargo.toml"])?;
     manifest.retain(|key, _| key == "workspace");
-    if let Some(interface) = &workload.interface {
+    if let Some(interface) = interface {
         manifest["workspace"]["dependencies"]["frisk-workload"] = interface.clone().into();
     }
     tree.insert("frisk/Cargo.toml".into(), manifest.to_string().into());
@@ -238,60 +238,5 @@ impl Crate {
             rustflags,
             flags,
         })
-    }
-
-    pub fn key(&self, toolchain: &Toolchain) -> Key {
-        Key::default().bytes(&toolchain.version).bytes(&self.fingerprint).tree(&self.files)
-    }
-
-    fn program(&self) -> String {
-        self.kind.name() + if self.kind == Kind::Host { std::env::consts::EXE_SUFFIX } else { "" }
-    }
-
-    /// The program, if the cache has it.
-    pub fn built(&self, cache: &Cache, toolchain: &Toolchain) -> Option<PathBuf> {
-        Some(cache.path(self.kind, &self.key(toolchain)).join(self.program()))
-            .filter(|path| path.exists())
-    }
-
-    /// The built program. The `Cargo.lock` that it was built with lies beside it.
-    ///
-    /// Crates for one target share a folder, so that cargo compiles their dependencies once.
-    pub fn build(&self, cache: &Cache, toolchain: &Toolchain, label: &str) -> Result<PathBuf> {
-        let program = self.program();
-        if let Some(built) = self.built(cache, toolchain) {
-            crate::cache::touch(built.parent().unwrap_or(&built));
-            return Ok(built);
-        }
-        // Another thread may be building the same crate, which is found once the lock is ours.
-        let (workshop, lock) = toolchain.workshop(cache, &self.triple)?;
-        let compile = |entry: &Path| {
-            note!("{label}: compiling for {}", self.triple);
-            let (folder, target_dir) = (workshop.join("crate"), workshop.join("target"));
-            files::write_tree(&folder, &self.files)?;
-            // Cargo goes by time stamps, and the program that it last built may be another one.
-            let main = fs::File::options().write(true).open(folder.join("src/main.rs"))?;
-            main.set_modified(std::time::SystemTime::now())?;
-            let mut build = cargo::build(&folder, &target_dir, &self.rustflags);
-            // As its input, cargo holds the lock until it ends, even if frisk is killed.
-            build.stdin(lock.try_clone()?);
-            cargo::run(build.args(["--target", &self.triple]), &self.triple).map_err(|error| {
-                let too_large = ["will not fit in region", "no RAM for a heap"]
-                    .iter()
-                    .any(|sign| error.to_string().contains(sign));
-                if too_large {
-                    anyhow!("does not fit the chip: {error:#}; try `build.code = \"flash\"` or a lower `build.stack_kib`")
-                } else {
-                    anyhow!("does not compile: {error:#}")
-                }
-            })?;
-            fs::copy(
-                target_dir.join(&self.triple).join("release").join(&program),
-                entry.join(&program),
-            )?;
-            fs::copy(folder.join("Cargo.lock"), entry.join("Cargo.lock"))?;
-            Ok(())
-        };
-        Ok(cache.folder(self.kind, &self.key(toolchain), compile)?.join(&program))
     }
 }

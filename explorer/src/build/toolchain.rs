@@ -1,20 +1,18 @@
-//! Finds Rust's libraries for the two embedded targets, or gets them.
+//! The compiler, and the folders in which it works.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
+use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 use frisk_device::Core;
 
 use super::cargo;
-use crate::cache::{Cache, Key, Kind};
-use crate::files::{self, Tree};
-use crate::note;
-
-/// Where rust-src sits under a sysroot or a conda prefix.
-const LIBRARY: &str = "lib/rustlib/src/rust/library";
+use super::libraries::Libraries;
+use super::settings::{self, Configs};
+use crate::cache::{Cache, Kind};
+use crate::{files, note};
 
 pub fn triple(core: Core) -> &'static str {
     match core {
@@ -26,6 +24,8 @@ pub fn triple(core: Core) -> &'static str {
 pub struct Toolchain {
     /// What `rustc -vV` prints.
     pub version: String,
+    /// The files of cargo's config that replace dependencies.
+    patching: Vec<PathBuf>,
     /// The private sysroot of each core that needs one.
     sysroots: Vec<(Core, PathBuf)>,
     /// How many builds for one core may run side by side.
@@ -33,20 +33,46 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
+    /// For the host alone.
+    pub fn find(cache: &Cache) -> Result<Self> {
+        let version = cargo::output(rustc(cache).arg("-vV"))?;
+        let patching = Configs::of(cache.root()).patching().map(PathBuf::from).collect();
+        let toolchain = Self { version, patching, sysroots: Vec::new(), workshops: 1.into() };
+        let (release, needed) = (toolchain.field("release"), env!("CARGO_PKG_RUST_VERSION"));
+        let numbers =
+            |text: &str| text.split('.').map_while(|own| own.parse().ok()).collect::<Vec<u32>>();
+        ensure!(numbers(release) >= numbers(needed), "rustc is {release}, and {needed} is needed");
+        Ok(toolchain)
+    }
+
     /// Makes sure that firmware can be built for `cores`, or without `installs` only looks.
     pub fn prepare(
         cache: &Cache,
         cores: impl Iterator<Item = Core>,
         installs: bool,
     ) -> Result<Self> {
-        let version =
-            rustc(cache, &["-vV"]).context("frisk compiles Rust; install it from rustup.rs")?;
-        let mut toolchain = Self { version, sysroots: Vec::new(), workshops: 1.into() };
+        let mut toolchain = Self::find(cache)
+            .context("frisk compiles Rust; install or update it from rustup.rs")?;
+        for file in &toolchain.patching {
+            note!(
+                "warning: {} replaces dependencies, which may change the measured code; provenance.json will say so",
+                file.display()
+            );
+        }
         for core in cores {
-            let sysroot = toolchain.provide(cache, triple(core), installs)?;
+            let sysroot = match Libraries::find(cache, &toolchain, core) {
+                Libraries::Installed => None,
+                Libraries::Missing(_) if installs => Libraries::get(cache, &toolchain, core)?,
+                Libraries::Private(sysroot) | Libraries::Missing(sysroot) => Some(sysroot),
+            };
             toolchain.sysroots.extend(sysroot.map(|sysroot| (core, real(sysroot))));
         }
         Ok(toolchain)
+    }
+
+    /// What to put on record beside the compiler's version. Usually nothing.
+    pub fn patches(&self) -> &'static str {
+        if self.patching.is_empty() { "" } else { ", with the patches of cargo's config" }
     }
 
     pub fn allow_workshops(&self, count: usize) {
@@ -89,79 +115,9 @@ impl Toolchain {
         let sysroot = self.sysroots.iter().find(|(own, _)| *own == core);
         let sysroot = sysroot.map(|(_, path)| format!("--sysroot={}", path.display()));
         // Panic locations hold source paths, whose lengths would otherwise move data about.
-        let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-        let cargo_home = cargo_home.or_else(|| Some(dirs::home_dir()?.join(".cargo")));
-        let remap = cargo_home.map(|home| format!("--remap-path-prefix={}=cargo", home.display()));
+        let remap = settings::cargo_home()
+            .map(|home| format!("--remap-path-prefix={}=cargo", home.display()));
         sysroot.into_iter().chain(remap).collect()
-    }
-
-    /// `None` if rustc finds the target by itself.
-    fn provide(&self, cache: &Cache, triple: &str, installs: bool) -> Result<Option<PathBuf>> {
-        let is_installed = || {
-            let libraries = rustc(cache, &["--print", "target-libdir", "--target", triple]);
-            libraries.is_ok_and(|path| {
-                fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_some())
-            })
-        };
-        if is_installed() {
-            return Ok(None);
-        }
-        let key = Key::default().bytes(&self.version).bytes(triple);
-        if !installs {
-            return Ok(Some(cache.path(Kind::Sysroot, &key)));
-        }
-        if !cache.has(Kind::Sysroot, &key) {
-            note!("set-up: {triple} is not installed; running `rustup target add {triple}`");
-            let added = cargo::output(
-                Command::new("rustup").args(["target", "add", triple]).current_dir(cache.root()),
-            );
-            if added.is_ok() && is_installed() {
-                return Ok(None);
-            }
-            note!("set-up: rustup could not add it; building a private copy from rust-src");
-        }
-        let sysroot = cache.folder(Kind::Sysroot, &key, |sysroot| {
-            build_sysroot(sysroot, triple, &self.rust_src(cache)?)
-        });
-        sysroot.map(Some).with_context(|| {
-            format!(
-                "can't build for {triple}. Run `rustup target add {triple}`, or set FRISK_RUST_SRC \
-                 to the `library` folder of rust-src {}",
-                self.field("release")
-            )
-        })
-    }
-
-    fn rust_src(&self, cache: &Cache) -> Result<PathBuf> {
-        if let Some(library) = std::env::var_os("FRISK_RUST_SRC") {
-            return Ok(std::path::absolute(library)?);
-        }
-        let installed = Path::new(&rustc(cache, &["--print", "sysroot"])?).join(LIBRARY);
-        if installed.exists() {
-            return Ok(installed);
-        }
-        let answers =
-            |program: &&str| cargo::output(Command::new(program).arg("--version")).is_ok();
-        let package = format!("rust-src={}", self.field("release"));
-        let prefix = cache.folder(Kind::RustSrc, &Key::default().bytes(&package), |folder| {
-            let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(answers) else {
-                bail!("rust-src is not installed");
-            };
-            note!("set-up: fetching {package} from conda-forge with {conda}");
-            let mut create = Command::new(conda);
-            create.args([
-                "create",
-                "-y",
-                "--override-channels",
-                "-c",
-                "conda-forge",
-                "--no-deps",
-                &package,
-                "-p",
-            ]);
-            cargo::run(create.arg(folder.join("prefix")).stdin(Stdio::null()), "fetching rust-src")
-        })?;
-        Ok(prefix.join("prefix").join(LIBRARY))
     }
 }
 
@@ -172,42 +128,8 @@ fn real(folder: PathBuf) -> PathBuf {
 }
 
 /// Runs in the cache, as builds do, so that rustup picks the same toolchain for both.
-fn rustc(cache: &Cache, args: &[&str]) -> Result<String> {
-    let program = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-    cargo::output(Command::new(program).args(args).current_dir(cache.root()))
-}
-
-/// Has cargo build `core` and `alloc` for an empty crate, and keeps them. Only this step uses
-/// unstable features; with the result, firmware builds on stable.
-fn build_sysroot(sysroot: &Path, triple: &str, library: &Path) -> Result<()> {
-    let scratch = tempfile::tempdir_in(sysroot)?;
-    let manifest = "[package]\nname = \"empty\"\nedition = \"2024\"\n\n[workspace]\n";
-    let empty = Tree::from([
-        ("Cargo.toml".into(), manifest.into()),
-        ("src/lib.rs".into(), "#![no_std]\n".into()),
-    ]);
-    files::write_tree(scratch.path(), &empty)?;
-
-    let remap = format!("--remap-path-prefix={}=library", library.display());
-    let flags = ["-Cembed-bitcode=yes".into(), "-Zforce-unstable-if-unmarked".into(), remap];
-    let mut build = cargo::build(scratch.path(), scratch.path(), &flags);
-    build.args([
-        "--target",
-        triple,
-        "-Zbuild-std=core,alloc",
-        "-Zbuild-std-features=compiler-builtins-mem",
-    ]);
-    build.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", library);
-    cargo::run(&mut build, "building core and alloc")?;
-
-    let libraries = sysroot.join("lib/rustlib").join(triple).join("lib");
-    files::create_dir(&libraries)?;
-    for entry in fs::read_dir(scratch.path().join(triple).join("release/deps"))? {
-        let entry = entry?;
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if (name.ends_with(".rlib") || name.ends_with(".rmeta")) && !name.starts_with("libempty") {
-            fs::rename(entry.path(), libraries.join(name))?;
-        }
-    }
-    Ok(())
+pub fn rustc(cache: &Cache) -> Command {
+    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.current_dir(cache.root());
+    rustc
 }

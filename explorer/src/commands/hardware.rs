@@ -24,6 +24,10 @@ enum Device {
 }
 
 impl Hardware {
+    pub fn flasher(&self) -> &Flasher {
+        &self.flash
+    }
+
     pub fn board(&self) -> Option<Board> {
         let Device::Board(port) = self.device.clone() else { return None };
         Some(Board::new(port, self.flash.clone(), Duration::from_secs(self.deadline)))

@@ -61,7 +61,7 @@ fn measure(
     label: &str,
 ) -> Result<Profiled> {
     let firmware = bench.firmware(&point.settings, core, inputs, label)?;
-    note!("{label}: profiling");
+    crate::progress!("{label}: profiling");
     let profile = Profile::of_first_call(&firmware.elf, TIMED, Emulator::CYCLE_LIMIT)?;
     if let Some(reason) = &profile.rejection {
         bail!("the firmware did not accept its first case: {reason}");

@@ -1,12 +1,13 @@
 //! Every key of `[base]`, and how its value is read.
 
-use frisk_security::{Bits, Field, Hash};
+use frisk_security::{Field, Hash};
 
 use super::node::{Node, Parsed, Value, distinct};
+use super::readers::{AnyOf, Boolean, Integer, Level, OneOf, Power, Reads};
 use super::settings::{
     Allocator, Corrupt, Kernel, Layout, Placement, Rejection, Settings, is_common,
 };
-use super::workload::Workload;
+use super::workload::AnyWorkload;
 
 const FIELDS: &[(Field, &[&str])] = &[
     (Field::BabyBear, &["babybear"]),
@@ -42,51 +43,96 @@ const LARGE: usize = 1 << 28;
 
 type Setter = fn(&mut Settings, &Node) -> Parsed<()>;
 
+pub struct Key {
+    pub name: &'static str,
+    /// What an editor shows for it.
+    pub help: &'static str,
+    pub schema: fn() -> serde_json::Value,
+    set: Setter,
+}
+
 macro_rules! keys {
-    ($settings:ident, $node:ident; $($key:literal => $place:expr, $value:expr;)*) => {
-        &[$(($key, |$settings, $node| {
-            $place = $value?;
-            Ok(())
-        })),*]
+    ($settings:ident; $(#[doc = $help:literal] $name:literal => $place:expr, $reader:expr;)*) => {
+        &[$(Key {
+            name: $name,
+            help: $help.trim_ascii(),
+            schema: || $reader.schema(),
+            set: |$settings, node| $reader.read(node).map(|value| $place = value),
+        }),*]
     };
 }
 
-const KEYS: &[(&str, Setter)] = keys! { s, node;
-    "workload" => s.workload, Workload::parse(node);
-    "time_parsing" => s.time_parsing, node.boolean();
-    "field" => s.protocol.field, node.choice(FIELDS);
-    "extension_degree" => s.protocol.extension_degree, node.integer(1..=64);
-    "queries" => s.protocol.queries, node.integer(1..=MAX_QUERIES);
-    "blowup" => s.protocol.blowup, node.power_of_two(2..=MAX_BLOWUP);
-    "folding_arity" => s.protocol.folding_arity, node.power_of_two(2..=256);
-    "final_poly_len" => s.protocol.final_poly_len, node.power_of_two(1..=1 << 16);
-    "grinding.query" => s.protocol.grinding.query, node.integer(0..=MAX_GRINDING);
-    "grinding.commit" => s.protocol.grinding.commit, node.integer(0..=MAX_GRINDING);
-    "grinding.batch" => s.protocol.grinding.batch, node.integer(0..=MAX_GRINDING);
-    "grinding.ood" => s.protocol.grinding.ood, node.integer(0..=MAX_GRINDING);
-    "legs" => s.protocol.legs, node.choices(HASHES);
-    "zero_knowledge" => s.protocol.zero_knowledge, node.boolean();
-    "digest_width" => s.digest_width, node.integer(1..=64);
-    "tree_depth" => s.tree_depth, node.integer(1..=32);
-    "layout" => s.layout, node.choice(LAYOUTS);
-    "verifier" => s.verifier, node.choice(KERNELS);
-    "rejection" => s.rejection, node.choice(REJECTIONS);
-    "corrupt" => s.corrupt, node.choice(CORRUPTIONS);
-    "build.opt_level" => s.build.opt_level, node.choice(OPT_LEVELS);
-    "build.allocator" => s.build.allocator, node.choice(ALLOCATORS);
-    "build.code" => s.build.code, node.choice(PLACEMENTS);
-    "build.bitmanip" => s.build.bitmanip, node.boolean();
-    "build.constant_hoisting" => s.build.constant_hoisting, node.boolean();
-    "build.stack_kib" => s.build.stack_kib, node.integer(4..=512);
-    "build.shuffle" => s.build.shuffle, node.integer(0..=100_000);
-    "build.cores" => s.build.cores, node.integer(1..=2);
-    "build.accelerator" => s.build.accelerator, node.boolean();
-    "air.rows" => s.air.get_or_insert_default().rows, node.power_of_two(2..=1 << 31);
-    "air.columns" => s.air.get_or_insert_default().columns, node.integer(1..=LARGE);
-    "air.constraints" => s.air.get_or_insert_default().constraints, node.integer(1..=LARGE);
-    "air.degree" => s.air.get_or_insert_default().degree, node.integer(1..=1024);
-    "air.opening_points" => s.air.get_or_insert_default().opening_points, node.integer(1..=1024);
-    "air.hash_bits" => s.air.get_or_insert_default().hash_bits, node.bits().map(Bits::new).map(Some);
+pub const KEYS: &[Key] = keys! { s;
+    /// What to measure: a built-in name, or a table with `name` or `path`
+    "workload" => s.workload, AnyWorkload;
+    /// Whether the timed window has a workload's `parse` in it
+    "time_parsing" => s.time_parsing, Boolean;
+    /// The field of the trace
+    "field" => s.protocol.field, OneOf(FIELDS);
+    /// Of the field that challenges come from: 4, 5 or 8; over Goldilocks 2, 3 or 5
+    "extension_degree" => s.protocol.extension_degree, Integer(1..=64);
+    /// FRI queries per leg
+    "queries" => s.protocol.queries, Integer(1..=MAX_QUERIES);
+    /// The inverse of the code's rate: the factor, not its log
+    "blowup" => s.protocol.blowup, Power(2..=MAX_BLOWUP);
+    /// The largest FRI folding arity
+    "folding_arity" => s.protocol.folding_arity, Power(2..=256);
+    /// Coefficients of FRI's final polynomial
+    "final_poly_len" => s.protocol.final_poly_len, Power(1..=1 << 16);
+    /// Proof-of-work bits before the query positions
+    "grinding.query" => s.protocol.grinding.query, Integer(0..=MAX_GRINDING);
+    /// Proof-of-work bits before each folding challenge
+    "grinding.commit" => s.protocol.grinding.commit, Integer(0..=MAX_GRINDING);
+    /// Proof-of-work bits before the challenge that batches the openings
+    "grinding.batch" => s.protocol.grinding.batch, Integer(0..=MAX_GRINDING);
+    /// Proof-of-work bits before the out-of-domain point
+    "grinding.ood" => s.protocol.grinding.ood, Integer(0..=MAX_GRINDING);
+    /// One proof per hash, all of which must verify
+    "legs" => s.protocol.legs, AnyOf(HASHES);
+    /// With false, proofs give away the secret
+    "zero_knowledge" => s.protocol.zero_knowledge, Boolean;
+    /// Field elements in a digest of the statement: up to 12, or 6 over Goldilocks
+    "digest_width" => s.digest_width, Integer(1..=64);
+    /// The depth of the group's Merkle tree
+    "tree_depth" => s.tree_depth, Integer(1..=32);
+    /// Whether a Poseidon2 call takes one wide row, or five narrow ones
+    "layout" => s.layout, OneOf(LAYOUTS);
+    /// frisk's streaming verifier, or Plonky3's
+    "verifier" => s.verifier, OneOf(KERNELS);
+    /// Whether the tuned verifier stops at the first failed check
+    "rejection" => s.rejection, OneOf(REJECTIONS);
+    /// Which corrupted proofs the firmware must reject
+    "corrupt" => s.corrupt, OneOf(CORRUPTIONS);
+    /// The firmware's optimisation level
+    "build.opt_level" => s.build.opt_level, OneOf(OPT_LEVELS);
+    /// The firmware's allocator
+    "build.allocator" => s.build.allocator, OneOf(ALLOCATORS);
+    /// Where hot code and constants run from
+    "build.code" => s.build.code, OneOf(PLACEMENTS);
+    /// Zba, Zbb, Zbs and Zbkb on Hazard3
+    "build.bitmanip" => s.build.bitmanip, Boolean;
+    /// Leaves on, for Hazard3, an LLVM pass that miscompiles Plonky3
+    "build.constant_hoisting" => s.build.constant_hoisting, Boolean;
+    /// The stack of each core. The heap has the rest of the RAM
+    "build.stack_kib" => s.build.stack_kib, Integer(4..=512);
+    /// Seeds a shuffle of the functions' order; 0 keeps the compiler's
+    "build.shuffle" => s.build.shuffle, Integer(0..=100_000);
+    /// With 2, each core checks a leg
+    "build.cores" => s.build.cores, Integer(1..=2);
+    /// Whether the tuned verifier checks a SHA-256 leg on the chip's accelerator
+    "build.accelerator" => s.build.accelerator, Boolean;
+    /// Another STARK's rows, before hiding doubles them
+    "air.rows" => s.air.get_or_insert_default().rows, Power(2..=1 << 31);
+    /// Its columns
+    "air.columns" => s.air.get_or_insert_default().columns, Integer(1..=LARGE);
+    /// The number of its constraints
+    "air.constraints" => s.air.get_or_insert_default().constraints, Integer(1..=LARGE);
+    /// Their highest degree
+    "air.degree" => s.air.get_or_insert_default().degree, Integer(1..=1024);
+    /// Points at which each column is opened: 2 for this row and the next
+    "air.opening_points" => s.air.get_or_insert_default().opening_points, Integer(1..=1024);
+    /// The commitment hash's collision bound, in place of each leg's own
+    "air.hash_bits" => s.air.get_or_insert_default().hash_bits, Level;
 };
 
 /// The keys without a default.
@@ -101,7 +147,7 @@ pub fn required(settings: &Settings) -> impl Iterator<Item = &'static str> {
 
 /// Whether `key` is a table of other keys, as `grinding` is.
 fn is_group(key: &str) -> bool {
-    KEYS.iter().any(|(own, _)| own.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')))
+    names().any(|own| own.strip_prefix(key).is_some_and(|rest| rest.starts_with('.')))
 }
 
 /// Replaces each group's table by its entries, under their dotted keys.
@@ -138,7 +184,7 @@ pub struct Assignment {
 
 impl Assignment {
     pub fn new(node: Node) -> Parsed<Self> {
-        let Some(&(key, set)) = KEYS.iter().find(|(key, _)| *key == node.key) else {
+        let Some(&Key { name: key, set, .. }) = KEYS.iter().find(|key| key.name == node.key) else {
             return Err(unknown(&node));
         };
         set(&mut Settings::default(), &node)?;
@@ -179,7 +225,7 @@ impl Assignment {
 }
 
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-    KEYS.iter().map(|(key, _)| *key)
+    KEYS.iter().map(|key| key.name)
 }
 
 fn unknown(node: &Node) -> super::source::Diagnostic {

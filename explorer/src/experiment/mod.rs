@@ -8,6 +8,8 @@ mod node;
 mod paper;
 mod point;
 mod published;
+mod readers;
+pub mod schema;
 mod selection;
 mod settings;
 mod source;
@@ -24,6 +26,8 @@ use anyhow::anyhow;
 pub use self::board::Board;
 pub use self::claim::Claim;
 use self::keys::Assignment;
+#[cfg(test)]
+pub use self::keys::names as key_names;
 pub use self::keys::{MAX_BLOWUP, MAX_GRINDING, MAX_QUERIES};
 use self::node::{Node, Parsed, Value};
 pub use self::paper::Paper;

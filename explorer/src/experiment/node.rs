@@ -75,6 +75,8 @@ pub fn suggest<'a>(given: &str, known: impl Iterator<Item = &'a str> + Clone) ->
 }
 
 impl Node {
+    pub const MAX_BITS: f64 = 1024.0;
+
     pub fn parse(source: &Arc<Source>) -> Parsed<Self> {
         let table = DeTable::parse(&source.text).map_err(|error| {
             let offset = error.span().map_or(0, |span| span.start);
@@ -227,8 +229,8 @@ impl Node {
     }
 
     pub fn bits(&self) -> Parsed<f64> {
-        self.scalar("a number of bits, above 0 and at most 1024", |text| {
-            number(text).filter(|&bits| bits > 0.0 && bits <= 1024.0)
+        self.scalar(&format!("a number of bits, above 0 and at most {}", Self::MAX_BITS), |text| {
+            number(text).filter(|&bits| bits > 0.0 && bits <= Self::MAX_BITS)
         })
     }
 

@@ -13,7 +13,7 @@ use crate::view::{
     is_figure,
 };
 
-const COMPARISONS: &[(Comparison, &[&str])] = &[
+pub const COMPARISONS: &[(Comparison, &[&str])] = &[
     (Comparison::Ratio, &["ratio"]),
     (Comparison::Speedup, &["speedup"]),
     (Comparison::Percent, &["percent"]),
@@ -21,14 +21,14 @@ const COMPARISONS: &[(Comparison, &[&str])] = &[
 ];
 
 #[derive(Clone, Copy)]
-enum Kind {
+pub enum Kind {
     Line,
     Bar,
     HeatMap,
     Pareto,
 }
 
-const KINDS: &[(Kind, &[&str])] = &[
+pub const KINDS: &[(Kind, &[&str])] = &[
     (Kind::Line, &["line"]),
     (Kind::Bar, &["bar"]),
     (Kind::HeatMap, &["heat-map"]),

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
+use serde_json::json;
 
 use super::node::{Node, Parsed, Value};
+use super::readers::Reads;
 
 /// A crate in `workloads/`. Each name, in upper case and with `_`, is a constant in it.
 #[derive(Debug, PartialEq)]
@@ -100,16 +102,20 @@ fn is_identifier(text: &str) -> bool {
         && text.starts_with(|c: char| c.is_ascii_alphabetic())
 }
 
-impl Workload {
-    /// Reads a built-in name, or a table with `name` or `path`. It touches no file.
-    pub fn parse(node: &Node) -> Parsed<Self> {
+/// Reads a built-in name, or a table with `name` or `path`. It touches no file.
+pub struct AnyWorkload;
+
+impl Reads for AnyWorkload {
+    type Output = Workload;
+
+    fn read(self, node: &Node) -> Parsed<Workload> {
         if !matches!(node.value, Value::Table(_)) {
-            return Self::built_in(node);
+            return Workload::built_in(node);
         }
         let [name, path, item, files] = node.fields(["name", "path", "item", "files"])?;
         let mut workload = match (name, path, item) {
-            (Some(name), None, None) => Self::built_in(name)?,
-            (None, Some(path), item) => Self::own(path, item)?,
+            (Some(name), None, None) => Workload::built_in(name)?,
+            (None, Some(path), item) => Workload::own(path, item)?,
             _ => {
                 return Err(node.origin.error(
                     "`workload` takes either `name`, for a built-in one, or `path` and perhaps `item`, for your own crate",
@@ -128,6 +134,18 @@ impl Workload {
         Ok(workload)
     }
 
+    fn schema(self) -> serde_json::Value {
+        let names = LIBRARIES.iter().flat_map(|library| library.names);
+        let names = [&SEMAPHORE].into_iter().chain(names).collect_vec();
+        let name = json!({ "enum": names });
+        let text = json!({ "type": "string" });
+        let files = json!({ "type": "object", "additionalProperties": text });
+        let keys = json!({ "name": name, "path": text, "item": text, "files": files });
+        json!({ "anyOf": [name, super::schema::table(keys, &[])] })
+    }
+}
+
+impl Workload {
     fn built_in(node: &Node) -> Parsed<Self> {
         let mut options = vec![((None, SEMAPHORE), &[SEMAPHORE][..])];
         for library in LIBRARIES {

@@ -10,7 +10,7 @@ use crate::build::{Crate, Inputs};
 use crate::cache::{Key, Kind};
 use crate::experiment::Settings;
 use crate::statistics::{Spread, median};
-use crate::{files, note};
+use crate::{files, progress};
 
 /// A built firmware crate.
 pub struct Firmware {
@@ -61,7 +61,7 @@ impl Bench {
         let image = Image::from_elf(&firmware.elf)?;
         let runs = self.cache.value(Kind::Emulation, &emulation_key(&firmware.elf), || {
             let count = inputs.answers.len();
-            note!(
+            progress!(
                 "{label}: emulating{}",
                 if count > 2 { format!(" {count} cases") } else { String::new() }
             );

@@ -11,7 +11,7 @@ use crate::build::{self, Crate, PROVING_SOURCES};
 use crate::cache::{Key, Kind};
 use crate::experiment::Settings;
 use crate::files::{self, Tree};
-use crate::note;
+use crate::progress;
 use crate::statistics::median;
 
 /// Of each of a workload's `files`. The chip's flash has 4.
@@ -111,7 +111,7 @@ impl Bench {
         self.cache.folder(kind, &key, |folder| {
             let program = self.host_program(settings, label)?;
             let _quiet = (kind == Kind::Benchmark).then(|| self.cache.quiet(label)).transpose()?;
-            note!("{label}: {doing}");
+            progress!("{label}: {doing}");
             files::create_dir(&folder.join("files"))?;
             files::write_tree(&folder.join("files"), &workload_files(settings)?)?;
             build::run(Command::new(program).arg(command).arg(folder).stdin(Stdio::null()), doing)

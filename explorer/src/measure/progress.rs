@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::note;
+use crate::progress;
 
 /// Of one phase, whose steps take about as long as each other.
 pub(super) struct Progress {
@@ -28,7 +28,7 @@ impl Progress {
             .mul_f64(self.steps.saturating_sub(done) as f64 / (done - from) as f64);
         let estimate =
             if left.is_zero() { String::new() } else { format!(", about {} left", roughly(left)) };
-        note!("{}: {done} of {} done{estimate}", self.phase, self.steps);
+        progress!("{}: {done} of {} done{estimate}", self.phase, self.steps);
     }
 }
 

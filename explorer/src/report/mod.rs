@@ -19,9 +19,9 @@ use self::plots::Drawing;
 use self::tables::Captioned;
 use crate::cache::{Cache, Key, Kind};
 use crate::files::{self, Tree};
-use crate::note;
 use crate::results::{Results, Source, Store};
 use crate::table::{Format, Table, heading};
+use crate::{note, progress};
 
 pub const EXPORTS: [(Format, &str); 5] = [
     (Format::Csv, "csv"),
@@ -164,7 +164,7 @@ fn pages(results: &Results, Contents { tables, plots }: &Contents, cache: &Cache
 
     let key = Key::default().sources(&["Cargo.lock"]).tree(&sources).value(&documents);
     let rendered = cache.folder(Kind::Report, &key, |entry| {
-        note!("typesetting");
+        progress!("typesetting");
         let _busy = cache.busy()?;
         files::write_tree(entry, &typeset::all(sources, &documents)?)
     })?;
