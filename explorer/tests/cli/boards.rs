@@ -164,3 +164,19 @@ fn over_usb_the_firmware_is_a_serial_port_that_measures_the_same_and_reboots() {
         assert_eq!(cable.receive(), Err(Error::Bootloader));
     }
 }
+
+#[test]
+#[ignore = "needs socat"]
+fn the_docs_reach_a_board_here_and_on_another_computer() {
+    let folder = Folder::with_echo("by the book", "");
+    let flash = "for file; do :; done; cp \"$file\" drive/new; mv drive/new drive/firmware.uf2";
+    folder.put_program("picotool", &format!("[ $1 != version ] || exec echo picotool\n{flash}"));
+    folder.put_program("ssh", "shift; exec sh -ec \"$*\"");
+    let board = StandIn::start(&folder, Script::default());
+    folder.run_page("docs/boards.md").exits(0).prints("tty may be used");
+    assert_eq!(board.stop().len(), 4);
+    for out in ["results/e", "remote"] {
+        let rows = folder.rows(&format!("{out}/results.csv"));
+        assert_eq!(rows.iter().filter(|row| row["source"] == "board").count(), 2);
+    }
+}

@@ -203,17 +203,6 @@ fn an_impossible_point_in_a_sweep_becomes_a_row_with_its_reason() {
 }
 
 #[test]
-fn every_example_in_the_docs_checks() {
-    let docs = std::fs::read_to_string(repository("docs/experiments.md")).unwrap();
-    let examples: Vec<_> =
-        docs.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
-    assert_eq!(examples.len(), 2);
-    for example in examples {
-        Folder::with(example).frisk("check e.toml").exits(0);
-    }
-}
-
-#[test]
 fn every_shipped_experiment_and_config_checks() {
     let mut checked = 0;
     for folder in ["experiments", "configs"] {

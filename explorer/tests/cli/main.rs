@@ -4,11 +4,16 @@
 mod boards;
 mod calibration;
 mod compare;
+#[cfg(unix)]
+mod docs;
 mod experiments;
 mod firmware;
+mod habits;
 mod import;
+mod licences;
 #[cfg(unix)]
 mod members;
+mod pages;
 mod paper;
 #[cfg(unix)]
 mod predictions;
@@ -28,6 +33,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+
+use self::pages::blocks;
 
 /// The smallest experiment file: the required keys, on lines 2 to 6.
 const BASE: &str = "[base]\nfield = \"babybear\"\nextension_degree = 4\nqueries = 20\nblowup = 4\nlegs = [\"blake3\"]\n";
@@ -136,16 +143,8 @@ impl Folder {
     fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_frisk"));
         command.args(args.split(' ')).current_dir(self.0.path()).env("FRISK_CACHE", &self.1);
+        command.env("FRISK_PROGRESS", "always");
         command
-    }
-
-    /// Runs the `sh` blocks of a page of the docs, until one fails.
-    fn run_page(&self, page: &str) -> Ran {
-        let frisk = Path::new(env!("CARGO_BIN_EXE_frisk")).parent().unwrap();
-        let path = format!("{}:{}", frisk.display(), std::env::var("PATH").unwrap());
-        let mut shell = Command::new("sh");
-        shell.args(["-ec", &blocks(page, "sh").concat()]).current_dir(self.0.path());
-        Ran::from(shell.env("PATH", path).env("FRISK_CACHE", &self.1))
     }
 }
 
@@ -169,13 +168,6 @@ fn cache() -> PathBuf {
 
 fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
-}
-
-/// The code blocks in a language on a page of the docs.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = std::fs::read_to_string(repository(page)).unwrap();
-    let fence = format!("```{language}\n");
-    text.split(&fence).skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
 }
 
 fn quoted(path: &Path) -> String {

@@ -11,9 +11,7 @@ fn the_paper_and_the_readme_match_the_committed_results() {
 fn paper() -> Folder {
     let folder = Folder::new();
     folder.put_results("results/grid", "explorer/tests/fixtures/v3-results", |text| text);
-    folder.write("paper/paper.toml", &blocks("docs/reports.md", "toml")[1]);
-    folder.write("paper/paper.typ", &blocks("docs/reports.md", "typst")[0]);
-    folder.write("README.md", &blocks("docs/reports.md", "markdown")[0]);
+    folder.put_page("docs/reports.md");
     folder
 }
 

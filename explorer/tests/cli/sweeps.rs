@@ -7,6 +7,12 @@ use super::*;
 
 const FILES: [&str; 4] = ["results.csv", "samples.csv", "points.json", "provenance.json"];
 
+/// Stands in for Slurm: runs the job at once, for each index of its array.
+const SBATCH: &str = r#"last=1
+for argument; do case $argument in --array=*) last=${argument#*=1-};; esac; done
+for index in $(seq $last); do SLURM_ARRAY_TASK_ID=$index sh -ec "$argument" >&2; done
+echo 1"#;
+
 fn points() -> usize {
     std::env::var("FRISK_SWEEP_POINTS").map_or(3, |count| count.parse().unwrap())
 }
@@ -80,9 +86,13 @@ fn a_run_that_is_killed_three_times_goes_on_where_it_was_and_ends_the_same() {
 
 #[test]
 #[ignore = "needs GNU Parallel"]
-fn shards_under_gnu_parallel_merge_into_what_one_run_gives() {
+fn shards_under_gnu_parallel_or_a_stand_in_for_slurm_merge_into_what_one_run_gives() {
     let (expected, folder) = (uninterrupted(), sweep().with_own_cache(&[]));
+    folder.put_program("sbatch", SBATCH);
+    let run = "[meta]\ntarget = 'm33'\n[bench.verify]\ncycles = 5000\n";
+    folder.write("runs/first/result.toml", run);
     folder.run_page("docs/sweeps.md").exits(0);
+    assert_eq!(stored(&folder, "from-slurm"), expected);
     assert_eq!(folder.rows("shards/1/results.csv").len(), 2 * points().div_ceil(2));
     assert_eq!(stored(&folder, "merged"), expected);
 }

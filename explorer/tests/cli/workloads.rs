@@ -135,11 +135,9 @@ fn the_post_quantum_standards_run_on_the_host_and_both_cores() {
 #[ignore = "needs FRISK_SHARED"]
 fn a_real_semaphore_proof_in_snarkjs_json_verifies_on_the_host_and_both_cores() {
     let vectors = shared("vectors/groth16-bn254/semaphore-npm");
-    let folder = Folder::with(
-        "[base.workload]\nname = \"groth16-bn254\"\nfiles = { key = \"key.json\", proof = \"proof.json\" }\n",
-    );
+    let folder = Folder::with(&blocks("docs/workloads.md", "toml")[0]);
     let read = |name| std::fs::read_to_string(vectors.join(name)).unwrap();
-    folder.write("key.json", read("vk-depth-10.json"));
+    folder.write("vk.json", read("vk-depth-10.json"));
     folder.write("proof.json", read("proof-fresh.json"));
     assert_eq!(measured(&folder).len(), 3);
     folder.write("proof.json", &read("proof-fresh.json")[..500]);
