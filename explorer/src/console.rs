@@ -9,7 +9,6 @@ static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum When {
-    /// If standard error is a terminal
     Auto,
     Always,
     Never,

@@ -44,7 +44,7 @@ use crate::console::{When, note, progress};
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// When to say what is being done
+    /// When to say what is being done. `auto` is if standard error is a terminal
     #[arg(
         long,
         global = true,

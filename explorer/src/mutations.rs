@@ -23,6 +23,13 @@ const VALUES: &str = "0; 1; -1; 2; 3; 5; 12; 26; 27; 32; 33; 64; 256; 4096; 6553
     'goldilocks'; 'koalabear'; 'pq128'; 'zkmcu-d'; 'stock'; '.'; 'cycles'; 'target'; 'ml-dsa-44-sign'; []; [[]]; \
     [[1], 2]; [1, 2, 4]; [{}]; ['blake3', 'sha256']; {}; { from = 0, to = 9 }; { from = 1, to = 9, step = 0 }; \
     { from = 1, to = 2147483648 }; { value = 'ms', relative_to = {} }; { path = '.' }";
+/// Each is valid alone, and many are at the end of their range.
+const SETTINGS: &str = "field = 'goldilocks'; field = 'koalabear'; extension_degree = 8; extension_degree = 3; \
+    queries = 1; queries = 4096; blowup = 2; blowup = 65536; folding_arity = 256; final_poly_len = 64; \
+    final_poly_len = 65536; grinding.commit = 26; grinding.batch = 31; grinding.ood = 64; digest_width = 1; \
+    digest_width = 12; tree_depth = 1; tree_depth = 32; layout = 'wide'; layout = 'narrow'; legs = 'sha256'; \
+    zero_knowledge = false; verifier = 'stock'; corrupt = 'each-part'; build.cores = 2; time_parsing = false; \
+    workload = 'groth16-bn254'; extends = 'pq128-proven'";
 const LINES: &str = "[base]; [sweep]; [measure]; [[variant]]; [[claim]]; [[table]]; [[plot]]; [[prediction]]; \
     [base.air]; air = { rows = 2, columns = 1, constraints = 1, degree = 1, opening_points = 1 }; \
     air = { rows = 2147483648, columns = 268435456, constraints = 268435456, degree = 1024, opening_points = 1024 }";
@@ -49,17 +56,26 @@ fn mutate(mut lines: Vec<String>, all: &[&String], random: &mut StdRng) -> Vec<u
         let (at, other) =
             (random.random_range(0..lines.len()), random.random_range(0..lines.len()));
         let key = lines[at].split_once(" = ").map(|(key, _)| key.to_owned());
-        let new_key = keys.choose(random).unwrap();
-        match (random.random_range(0..10), key) {
-            (0..3, Some(key)) => lines[at] = format!("{key} = {}", pick(VALUES, random)),
-            (3, _) if lines.len() > 1 => drop(lines.remove(at)),
-            (4, _) => lines.swap(at, other),
-            (5, _) => lines.insert(at + 1, (*all.choose(random).unwrap()).clone()),
-            (6, _) => lines.insert(at + 1, pick(LINES, random).to_owned()),
-            (7, _) => {
-                lines.insert(at + 1, format!("{new_key} = {}", 1 << random.random_range(0..8)))
+        let takes_settings = |line: &String| {
+            ["[base", "[[variant", "[sweep"].iter().any(|own| line.starts_with(own))
+        };
+        let section = lines.iter().positions(takes_settings).choose(random).unwrap_or(at);
+        let is_number = |line: &String| line.ends_with(|c: char| c.is_ascii_digit());
+        match (random.random_range(0..14), key, lines.iter().positions(is_number).choose(random)) {
+            (0..2, Some(key), _) => lines[at] = format!("{key} = {}", pick(VALUES, random)),
+            (2..4, _, Some(at)) => {
+                let number = (1 << random.random_range(0..9)) - random.random_range(0..4) / 3;
+                lines[at] = format!("{}{number}", lines[at].trim_end_matches(char::is_numeric));
             }
-            _ => lines.insert(at + 1, format!("{new_key} = {}", pick(VALUES, random))),
+            (4, ..) if lines.len() > 1 => drop(lines.remove(at)),
+            (5, ..) => lines.swap(at, other),
+            (6, ..) => lines.insert(at + 1, (*all.choose(random).unwrap()).clone()),
+            (7, ..) => lines.insert(at + 1, pick(LINES, random).to_owned()),
+            (8, ..) => {
+                let line = format!("{} = {}", keys.choose(random).unwrap(), pick(VALUES, random));
+                lines.insert(section + 1, line);
+            }
+            _ => lines.insert(section + 1, pick(SETTINGS, random).to_owned()),
         }
     }
     let mut bytes = lines.join("\n").into_bytes();
@@ -115,5 +131,5 @@ fn no_mutation_of_a_shipped_experiment_panics_or_hangs_and_each_refusal_names_it
     }
     let outcomes = worker.join().unwrap_or_else(|_| panic!("this panics:\n{latest}"));
     println!("fine, faulted and refused: {outcomes:?}");
-    assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > MUTATIONS / 20), "{outcomes:?}");
 }

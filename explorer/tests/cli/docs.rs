@@ -62,7 +62,8 @@ fn every_command_in_prose_exists_with_its_flags_and_every_run_can_be_planned() {
     let folder = Folder::new();
     let prose = pages().map(|page| read(&page).split("```").step_by(2).join("")).join("");
     let commands = prose.split('`').filter_map(|code| code.strip_prefix("frisk ")).unique();
-    for command in commands.filter(|own| own.starts_with(char::is_alphabetic)) {
+    // The first line of a stored file starts alike, and ends in its version.
+    for command in commands.filter(|own| !own.ends_with(" 1")) {
         let words = command.split([' ', '[', ']']).collect_vec();
         let help = folder.frisk(&format!("help {}", words[0])).exits(0).stdout;
         for flag in words.iter().filter(|word| word.starts_with("--")) {
