@@ -4,6 +4,7 @@ mod board;
 mod claim;
 mod keys;
 mod layers;
+mod limits;
 mod node;
 mod paper;
 mod point;
@@ -31,7 +32,7 @@ pub use self::keys::names as key_names;
 pub use self::keys::{MAX_BLOWUP, MAX_GRINDING, MAX_QUERIES};
 use self::node::{Node, Parsed, Value};
 pub use self::paper::Paper;
-pub use self::point::{Point, system};
+pub use self::point::{Point, provable, system};
 pub use self::published::Publication;
 pub use self::settings::{
     Allocator, Build, Corrupt, Kernel, Layout, Params, Placement, Rejection, Settings,

@@ -1,15 +1,13 @@
 //! One point of an experiment: its settings, and whether a proof with them can exist.
 
-use frisk_security::{Air, Grinding, Impossible, System};
+use frisk_security::{Air, Impossible, System};
 
 use super::keys::{self, Assignment};
+use super::limits;
 use super::node::Parsed;
 use super::settings::{Allocator, Corrupt, ForeignAir, Rejection, Settings};
 use super::source::{Diagnostic, Origin};
 use crate::statement::{self, Permutation};
-
-/// log2 of the most cells that the prover's extended trace may have: 2 to 4 GB of them.
-const MAX_LOG_CELLS: usize = 29;
 
 pub struct Point {
     pub name: String,
@@ -56,7 +54,7 @@ impl Point {
         };
         settings.workload.find_paths().map_err(|message| blame((&["workload"], message)))?;
         let system = match check_verifier(&settings) {
-            Ok(()) => settings.workload.is_semaphore().then(|| system(&settings).map_err(blame)),
+            Ok(()) => settings.workload.is_semaphore().then(|| provable(&settings).map_err(blame)),
             Err(conflict) => Some(Err(blame(conflict))),
         };
         Ok(Self { name, variant, settings, system })
@@ -79,7 +77,7 @@ impl Point {
 }
 
 /// The keys that conflict, and how.
-type Conflict = (&'static [&'static str], String);
+pub(super) type Conflict = (&'static [&'static str], String);
 
 /// What only some verifiers can do.
 fn check_verifier(settings: &Settings) -> Result<(), Conflict> {
@@ -118,6 +116,16 @@ fn check_verifier(settings: &Settings) -> Result<(), Conflict> {
     }
 }
 
+/// The accounting, if a proof can also be made in reasonable time.
+pub fn provable(settings: &Settings) -> Result<System, Conflict> {
+    let system = system(settings)?;
+    if settings.air.is_none() {
+        limits::check_grinding_time(&system)?;
+    }
+    Ok(system)
+}
+
+/// The accounting, however long the grinding takes: a search starts from the most at every site.
 pub fn system(settings: &Settings) -> Result<System, Conflict> {
     let Settings {
         protocol,
@@ -154,35 +162,8 @@ pub fn system(settings: &Settings) -> Result<System, Conflict> {
         (keys, error.to_string())
     })?;
     if air.is_none() {
-        check_provable(&system)?;
+        limits::check_grinding_bits(&system)?;
+        limits::check_memory(&system)?;
     }
     Ok(system)
-}
-
-/// The limits of our own prover, which another STARK need not keep to.
-fn check_provable(system: &System) -> Result<(), Conflict> {
-    let field = system.protocol().field;
-    let most = frisk_verifier::max_grinding_bits(field.modulus());
-    let Grinding { query, commit, batch, ood } = system.protocol().grinding;
-    let sites: [(&[&str], _); 4] = [
-        (&["grinding.query"], query),
-        (&["grinding.commit"], commit),
-        (&["grinding.batch"], batch),
-        (&["grinding.ood"], ood),
-    ];
-    if let Some((keys, bits)) = sites.into_iter().find(|&(_, bits)| bits > most) {
-        return Err((
-            keys,
-            format!("{bits} bits of grinding are too many for {field}; use at most {most}"),
-        ));
-    }
-    if (system.air().columns as u64) << system.log_domain() > 1 << MAX_LOG_CELLS {
-        let message = format!(
-            "the extended trace would have 2^{} rows of {} columns, too many to prove in memory; lower `blowup` or `queries`",
-            system.log_domain(),
-            system.air().columns
-        );
-        return Err((&["blowup", "queries"], message));
-    }
-    Ok(())
 }

@@ -189,7 +189,7 @@ impl Problem {
         lengths.into_iter().filter_map(move |log_len| {
             let mut settings = settings.clone();
             settings.protocol.final_poly_len = PowerOfTwo::from_log(log_len);
-            let system = experiment::system(&settings).ok()?;
+            let system = experiment::provable(&settings).ok()?;
             let cost = system.cost();
             self.limits.admit(&cost).then_some(Solution { settings, system, cost })
         })
