@@ -36,12 +36,20 @@ impl<'a, V: Fn(&[u8]) -> Option<Rejection>> Corruptions<'a, V> {
         leg: usize,
         stage: Stage,
     ) -> Result<Vec<u8>, String> {
+        // Another query witness that passes, and draws the same positions, makes a valid proof.
+        // With one query on a few points, that happens.
+        let may_be_valid = self.parts.iter().any(|own| {
+            (own.bytes.start, own.stage, own.part) == (offset, Stage::Queries, Part::Witness)
+        });
         let mut last = None;
         for bits in 1..=32 {
             let mut proof = self.proof.to_vec();
             proof[offset] ^= bits;
-            let rejection = (self.verdict)(&proof)
-                .ok_or(format!("a proof with its {name} changed was accepted"))?;
+            let rejection = match (self.verdict)(&proof) {
+                Some(rejection) => rejection,
+                None if may_be_valid => continue,
+                None => return Err(format!("a proof with its {name} changed was accepted")),
+            };
             if (rejection.leg, rejection.stage) == (Some(leg), Some(stage))
                 && !rejection.reason.is_malformed()
             {
