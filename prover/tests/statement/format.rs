@@ -1,7 +1,7 @@
 //! The proof format: one encoding per proof, and nothing but rejection for any other bytes.
 
 use frisk_verifier::ConfigError;
-use frisk_verifier::format::{Part, parts};
+use frisk_verifier::format::{Part, VERSION, parts, starts_as_proof};
 use p3_field::PrimeField32;
 
 use super::*;
@@ -60,6 +60,24 @@ fn the_header_names_what_is_wrong() {
     assert_eq!(reason(&vote, &proof[..proof.len() - 1]), Reason::Truncated);
     let narrow = Context::new(Digest::zero(4), b"", b"");
     assert_eq!(verify(&narrow, &proof).unwrap_err().reason, Reason::DigestWidth);
+}
+
+/// A newer format may lay out everything after its version in another way.
+#[test]
+fn both_verifiers_name_a_newer_version_whatever_follows_it() {
+    let (vote, judge, newer) = (vote(), Judge::new(PARAMS, &BOTH), VERSION + 1);
+    let proof = vote.prove(PARAMS, PROVER, 0);
+    for rest in [&proof[8..], &[0xff; 100], &[]] {
+        let proof = [&proof[..4], &newer.to_le_bytes(), rest].concat();
+        assert!(starts_as_proof(&proof));
+        for verdict in
+            [judge.tuned(&vote.context, &proof), judge.stock.verify(&vote.context, &proof)]
+        {
+            assert_eq!(verdict, Err(Reason::Version(newer).into()));
+            assert!(verdict.unwrap_err().to_string().contains(&format!("version {newer}")));
+        }
+    }
+    assert!(!starts_as_proof(&proof[..3]) && !starts_as_proof(&proof[1..]));
 }
 
 #[test]
