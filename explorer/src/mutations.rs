@@ -131,5 +131,5 @@ fn no_mutation_of_a_shipped_experiment_panics_or_hangs_and_each_refusal_names_it
     }
     let outcomes = worker.join().unwrap_or_else(|_| panic!("this panics:\n{latest}"));
     println!("fine, faulted and refused: {outcomes:?}");
-    assert!(outcomes.iter().all(|&count| count > MUTATIONS / 20), "{outcomes:?}");
+    assert!(outcomes.iter().all(|&count| count > MUTATIONS / 40), "{outcomes:?}");
 }

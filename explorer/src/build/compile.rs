@@ -53,7 +53,8 @@ impl Crate {
             }
             if self.kind == Kind::Firmware {
                 // Many have flip-link here, which moves the stack.
-                build.args(["--config", &format!("target.'{}'.linker='rust-lld'", self.triple)]);
+                let triple = self.triple.to_uppercase().replace(['-', '.'], "_");
+                build.env(format!("CARGO_TARGET_{triple}_LINKER"), "rust-lld");
             }
             // As its input, cargo holds the lock until it ends, even if frisk is killed.
             build.stdin(lock.try_clone()?);

@@ -69,6 +69,8 @@ fn doctor_says_what_is_missing_and_what_to_do() {
     let for_board = doctor(" --device board:nowhere", 1, &[("PATH", "")]);
     assert!(for_board["flasher"][0] == "problem" && for_board["flasher"][2].contains("picotool"));
     assert!(for_board["serial"][2].contains("cable"));
+    #[cfg(unix)]
+    assert_eq!(doctor(" --device board:/dev/null --flash {uf2}", 0, &[])["serial"][0], "ok");
     assert!(doctor("", 1, &[("FRISK_CACHE", "e.toml/cache")])["cache"][2].contains("FRISK_CACHE"));
 }
 
