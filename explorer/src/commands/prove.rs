@@ -4,6 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use frisk_verifier::format::starts_as_proof;
 
 use super::Verdict;
 use super::members::{Config, read_identity, read_members};
@@ -45,7 +46,8 @@ pub struct Message {
 fn may_be_replaced(path: &Path) -> bool {
     let mut start = Vec::new();
     let mut read = || std::fs::File::open(path)?.take(4).read_to_end(&mut start);
-    !path.exists() || path.is_file() && read().is_ok() && b"FRSK".starts_with(&start)
+    !path.exists()
+        || path.is_file() && read().is_ok() && (start.is_empty() || starts_as_proof(&start))
 }
 
 pub fn run(args: &Args) -> Result<Verdict> {

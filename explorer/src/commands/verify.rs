@@ -48,7 +48,7 @@ pub fn run(args: &Args) -> Result<Verdict> {
 
     let outcome = match args.on.core() {
         // Whatever else this file is, it goes no further.
-        _ if !proof.starts_with(b"FRSK") => Err(Reason::NotAProof.to_string()),
+        _ if !frisk_verifier::format::starts_as_proof(&proof) => Err(Reason::NotAProof.to_string()),
         None => Member::new(&settings, args.on)?.verify(&context, &proof)?,
         Some(core) => {
             let image = Member::new(&settings, args.on)?.firmware(core)?;

@@ -168,7 +168,8 @@ fn over_usb_the_firmware_is_a_serial_port_that_measures_the_same_and_reboots() {
 #[test]
 #[ignore = "needs socat"]
 fn the_docs_reach_a_board_here_and_on_another_computer() {
-    let folder = Folder::with_echo("by the book", "");
+    let folder =
+        Folder::with_echo("by the book", "").with_own_cache(&["inputs", "firmware", "emulation"]);
     let flash = "for file; do :; done; cp \"$file\" drive/new; mv drive/new drive/firmware.uf2";
     folder.put_program("picotool", &format!("[ $1 != version ] || exec echo picotool\n{flash}"));
     folder.put_program("ssh", "shift; exec sh -ec \"$*\"");
