@@ -13,7 +13,7 @@ impl Crate {
     pub fn key(&self, toolchain: &Toolchain) -> Key {
         Key::default()
             .bytes(&toolchain.version)
-            .bytes(toolchain.patches())
+            .bytes(toolchain.caveat())
             .bytes(&self.fingerprint)
             .tree(&self.files)
     }

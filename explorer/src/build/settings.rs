@@ -115,10 +115,15 @@ impl Configs {
         antidotes.into_iter().unique().collect()
     }
 
-    /// The files that put other code in the place of dependencies, which nothing can undo.
-    pub fn patching(&self) -> impl Iterator<Item = &Path> {
-        let patches = |own: &Table| own.contains_key("patch") || own.contains_key("paths");
-        self.0.iter().filter(move |(_, own)| patches(own)).map(|(path, _)| path.as_path())
+    /// The files whose effect no antidote undoes. A patch puts other code in a dependency's place.
+    /// A profile for packages or build scripts gets into the names of symbols, and so their order.
+    pub fn lasting(&self) -> impl Iterator<Item = &Path> {
+        let has = |table: &Table, keys: [&str; 2]| keys.iter().any(|&key| table.contains_key(key));
+        let lasts = move |own: &Table| {
+            has(own, ["patch", "paths"])
+                || release(own).is_some_and(|own| has(own, ["package", "build-override"]))
+        };
+        self.0.iter().filter(move |(_, own)| lasts(own)).map(|(path, _)| path.as_path())
     }
 }
 
@@ -138,10 +143,7 @@ mod tests {
             "a.toml",
             "include = ['b.toml']\nprofile.release = { lto = 'thin', panic = 'abort' }",
         );
-        write(
-            "b.toml",
-            "patch = {}\n[profile.release.package]\nhal.opt-level = 0\n'*'.opt-level = 0",
-        );
+        write("b.toml", "[profile.release.package]\nhal.opt-level = 0\n'*'.opt-level = 0");
         let mut configs = Configs(Vec::new());
         configs.read(folder.path().join("a.toml"), 0);
 
@@ -155,6 +157,6 @@ mod tests {
                 r#"profile.release.panic="unwind""#,
             ]
         );
-        assert_eq!(configs.patching().collect_vec(), [folder.path().join("b.toml")]);
+        assert_eq!(configs.lasting().collect_vec(), [folder.path().join("b.toml")]);
     }
 }

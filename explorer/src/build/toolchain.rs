@@ -24,8 +24,8 @@ pub fn triple(core: Core) -> &'static str {
 pub struct Toolchain {
     /// What `rustc -vV` prints.
     pub version: String,
-    /// The files of cargo's config that replace dependencies.
-    patching: Vec<PathBuf>,
+    /// The files of cargo's config that can't be set aside.
+    pub lasting: Vec<PathBuf>,
     /// The private sysroot of each core that needs one.
     sysroots: Vec<(Core, PathBuf)>,
     /// How many builds for one core may run side by side.
@@ -36,8 +36,8 @@ impl Toolchain {
     /// For the host alone.
     pub fn find(cache: &Cache) -> Result<Self> {
         let version = cargo::output(rustc(cache).arg("-vV"))?;
-        let patching = Configs::of(cache.root()).patching().map(PathBuf::from).collect();
-        let toolchain = Self { version, patching, sysroots: Vec::new(), workshops: 1.into() };
+        let lasting = Configs::of(cache.root()).lasting().map(PathBuf::from).collect();
+        let toolchain = Self { version, lasting, sysroots: Vec::new(), workshops: 1.into() };
         let (release, needed) = (toolchain.field("release"), env!("CARGO_PKG_RUST_VERSION"));
         let numbers =
             |text: &str| text.split('.').map_while(|own| own.parse().ok()).collect::<Vec<u32>>();
@@ -53,9 +53,10 @@ impl Toolchain {
     ) -> Result<Self> {
         let mut toolchain = Self::find(cache)
             .context("frisk compiles Rust; install or update it from rustup.rs")?;
-        for file in &toolchain.patching {
+        for file in &toolchain.lasting {
             note!(
-                "warning: {} replaces dependencies, which may change the measured code; provenance.json will say so",
+                "warning: {} has patches or per-package profiles, which can change the measured code; \
+                 provenance.json will say so",
                 file.display()
             );
         }
@@ -71,8 +72,12 @@ impl Toolchain {
     }
 
     /// What to put on record beside the compiler's version. Usually nothing.
-    pub fn patches(&self) -> &'static str {
-        if self.patching.is_empty() { "" } else { ", with the patches of cargo's config" }
+    pub fn caveat(&self) -> &'static str {
+        if self.lasting.is_empty() {
+            ""
+        } else {
+            ", with the user's patches or per-package profiles"
+        }
     }
 
     pub fn allow_workshops(&self, count: usize) {

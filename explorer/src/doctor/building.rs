@@ -61,6 +61,11 @@ pub fn building() -> Vec<Finding> {
             "use the `build` keys to change it",
         ));
     }
+    findings.extend(toolchain.lasting.iter().map(|file| {
+        let found = format!("{} can change measured code", file.display());
+        let fix = "move its patches and per-package profiles to the projects that need them";
+        Finding::new("settings", State::Note, &found, fix)
+    }));
     findings
 }
 

@@ -123,7 +123,7 @@ impl Bench {
             frisk_version: env!("CARGO_PKG_VERSION").to_owned(),
             sources_blake3: Key::default().sources(&measured).hex(),
             toolchain: toolchain.version.lines().next().unwrap_or_default().to_owned()
-                + toolchain.patches(),
+                + toolchain.caveat(),
             host_triple: toolchain.field("host").to_owned(),
             host_cpu: host::cpu_name(),
             emulator_error: Some(ErrorBar::EMULATOR),

@@ -118,3 +118,23 @@ fn closed_pipes_change_no_exit_status() {
         assert_eq!(status.code(), Some(code), "{args}");
     }
 }
+
+#[test]
+fn a_config_of_cargo_that_cannot_be_set_aside_is_named_and_put_on_record() {
+    let mut folder = Folder::with(&format!(
+        "{BASE}[sweep]\nextension_degree = [3, 4]\n[measure]\ntargets = 'host'"
+    ));
+    folder.1 = folder.path("cache");
+    for (config, lasts) in [
+        ("profile.release.lto = true", false),
+        ("profile.release.package.'*'.opt-level = 1", true),
+        ("profile.release.build-override.opt-level = 1", true),
+        ("patch.crates-io.blake3.path = 'mine'", true),
+    ] {
+        folder.write(".cargo/config.toml", config);
+        // This point is impossible, so nothing is compiled.
+        let ran = folder.frisk("run e.toml --out out --only extension_degree=3").exits(1);
+        let is_recorded = folder.read("out/provenance.json").contains("per-package profiles");
+        assert_eq!([ran.stderr.contains("config.toml has patches"), is_recorded], [lasts; 2]);
+    }
+}
