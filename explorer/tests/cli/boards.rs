@@ -174,7 +174,9 @@ fn the_docs_reach_a_board_here_and_on_another_computer() {
     folder.put_program("picotool", &format!("[ $1 != version ] || exec echo picotool\n{flash}"));
     folder.put_program("ssh", "shift; exec sh -ec \"$*\"");
     let board = StandIn::start(&folder, Script::default());
-    folder.run_page("docs/boards.md").exits(0).prints("flasher   picotool");
+    let printed = folder.run_page("docs/boards.md").exits(0).stdout;
+    let is_found = |line: &str| line.split_whitespace().eq(["ok", "flasher", "picotool"]);
+    assert!(printed.lines().any(is_found), "{printed}");
     assert_eq!(board.stop().len(), 4);
     for out in ["results/e", "remote"] {
         let rows = folder.rows(&format!("{out}/results.csv"));
