@@ -176,6 +176,7 @@ fn quoted(path: &Path) -> String {
 
 /// Builds a crate's programs in a folder that the tests share, to compile the HAL once. In frisk's
 /// own, they would leave libraries that carry a test's temporary path into later ELF files.
+/// `.ci/run` fills this folder beforehand, and must follow a change of its name.
 fn build_in_workshop<const N: usize>(
     source: &Path,
     triple: &str,
